@@ -1,0 +1,1 @@
+"""Datasets, and the ways to get one: files, generators and typing."""

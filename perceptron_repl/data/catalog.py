@@ -1,0 +1,63 @@
+"""The bundled datasets, and reading whatever a user names."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from perceptron_repl import files
+from perceptron_repl.errors import PerceptronError, suggestion
+
+if TYPE_CHECKING:
+    from perceptron_repl.data.dataset import Dataset
+    from perceptron_repl.data.table import Table
+
+BUNDLED = {
+    "eight-points": "8 points that a line separates; the default",
+    "li-hang": "the 3 points of Li Hang's textbook example",
+    "and": "the AND gate",
+    "or": "the OR gate",
+    "xor": "the XOR gate, which no line separates",
+    "iris": "150 flowers of 3 species, 4 features",
+    "penguins": "342 penguins of 3 species, 4 features on unlike scales",
+    "breast-cancer": "569 tumours, benign or malignant, 30 features",
+}
+
+
+def _locate(source: str) -> Path:
+    if source in BUNDLED:
+        # Inside the package once installed; beside it in a checkout.
+        package = Path(__file__).parent.parent
+        folder = package / "datasets" if (package / "datasets").is_dir() else package.parent / "datasets"
+        return folder / f"{source}.csv"
+    if os.path.exists(os.path.expanduser(source)):
+        return files.existing(source)
+    return files.existing(
+        source, suggestion(source, BUNDLED, "Check the name; `datasets` lists bundled sets.")
+    )
+
+
+@contextmanager
+def reading(source: str) -> Iterator["Table"]:
+    """The table of a bundled set or a file. Errors in using it name the file."""
+    from perceptron_repl.data.table import read_table
+
+    path = _locate(source)
+    try:
+        yield read_table(path, "utf-8" if source in BUNDLED else None)
+    except PerceptronError as error:
+        raise PerceptronError(f"{path.name}: {error}") from error
+
+
+def load(source: str, **options: str) -> "Dataset":
+    from perceptron_repl.data.columns import Choices
+    from perceptron_repl.data.loading import to_dataset
+
+    with reading(source) as table:
+        data = to_dataset(table, Choices(source, **options), Path(source).name)
+    if source in BUNDLED:  # nothing about their form was guessed
+        obvious = (*table.notes, f"Label: {data.schema.label}.")
+        return replace(data, notes=tuple(note for note in data.notes if note not in obvious))
+    return data

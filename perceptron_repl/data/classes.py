@@ -1,0 +1,36 @@
+"""Class names: which spellings mean the same class, and which class is the positive one."""
+
+from collections.abc import Sequence
+
+from perceptron_repl.data import words
+from perceptron_repl.errors import PerceptronError, suggestion
+
+
+def identity(name: str) -> float | str:
+    """`1`, `1.0` and `+1` are one class, and so are `Cat`, `cat` and `cat.`"""
+    value = words.to_number(name)
+    return words.key(name).rstrip(".") if value is None else value
+
+
+def find(name: str, classes: Sequence[str]) -> int | None:
+    if name in classes:
+        return classes.index(name)
+    wanted = identity(name)
+    return next((code for code, known in enumerate(classes) if identity(known) == wanted), None)
+
+
+def require(name: str, classes: Sequence[str]) -> int:
+    code = find(name, classes)
+    if code is None:
+        raise PerceptronError(f"There is no class `{name}`. {suggestion(name, classes)}")
+    return code
+
+
+def default_positive(classes: Sequence[str]) -> int:
+    """Of two, the larger number or the text that sorts last. Of more, the first."""
+    if len(classes) != 2:
+        return 0
+    first, second = map(identity, classes)
+    if isinstance(first, float) and isinstance(second, float):
+        return int(second > first)
+    return int((str(second), classes[1]) > (str(first), classes[0]))

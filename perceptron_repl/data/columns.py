@@ -1,0 +1,169 @@
+"""Choosing a table's label and feature columns, by the few rules that the manual states."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from perceptron_repl.data import words
+from perceptron_repl.data.cells import WORD
+from perceptron_repl.data.layout import LABEL_HEADS
+from perceptron_repl.data.table import Table
+from perceptron_repl.errors import PerceptronError, listing, suggestion
+
+MOST_CLASSES = 20
+_SHORTEST_COUNTER = 10  # in fewer rows, 1, 2, 3 is as likely a homework feature
+_ID_HEAD = re.compile(r"(?i:(.*[\W_])?id|id[\W_].*|uuid|unnamed: ?0|row[\W_]?names?|编号|序号)|.*[a-z]I[dD]")
+_COUNTER_HEAD = re.compile(r"(?i)|#|index|idx|(.*[\W_])?(row|no\.?|nr\.?|number)")
+
+
+class Choices(NamedTuple):
+    """The options of `load`, as typed."""
+
+    source: str
+    label: str | None = None
+    features: str | None = None
+    ignore: str | None = None
+    classes: str | None = None
+    positive: str | None = None
+
+    def line(self, **changes: str) -> str:
+        """The line to type for these options and some more."""
+        options = {name: words.quoted(value) for name, value in self._asdict().items() if value} | changes
+        source = options.pop("source")
+        return " ".join(["load", source, *(f"--{name} {value}" for name, value in options.items())])
+
+
+class Columns(NamedTuple):
+    label: int
+    features: list[int]
+    left_out: list[str]  # each with its reason
+
+
+def find_column(name: str, heads: Sequence[str]) -> int:
+    """A column by its header, in any letter case, or by its position from 1."""
+    matches = [place for place, head in enumerate(heads) if head == name]
+    matches = matches or [place for place, head in enumerate(heads) if words.key(head) == words.key(name)]
+    if len(matches) == 1 and name:
+        return matches[0]
+    if matches and name:
+        places = listing(place + 1 for place in matches)
+        raise PerceptronError(f"Columns {places} are all headed `{name}`. Name one by its position.")
+    if re.fullmatch(r"\d{1,6}", name) and 1 <= int(name) <= len(heads):
+        return int(name) - 1
+    hint = suggestion(name, filter(None, heads)) if any(heads) else f"Give a position from 1 to {len(heads)}."
+    raise PerceptronError(f"There is no column `{name}`. {hint}")
+
+
+def _find_all(names: str | None, heads: Sequence[str]) -> list[int]:
+    """A list such as `width,height` or `1,3-32`."""
+    found: list[int] = []
+    for name in [] if names is None else map(str.strip, names.split(",")):
+        span = name not in heads and re.fullmatch(r"(\d+)-(\d+)", name)
+        first, last = sorted(find_column(end, heads) for end in (span.groups() if span else (name, name)))
+        found += range(first, last + 1)
+    return list(dict.fromkeys(found))
+
+
+def choose(table: Table, choices: Choices) -> Columns:
+    heads = [table.head(column) for column in range(table.width)]
+    ignored, features = _find_all(choices.ignore, heads), _find_all(choices.features, heads)
+    taken = {*ignored, *features}
+    free = [column for column in range(table.width) if column not in taken and not table.is_empty(column)]
+    label = _label(table, free, choices) if choices.label is None else find_column(choices.label, heads)
+    for column in features:
+        if column == label or column in ignored:
+            role = "the label" if column == label else "ignored"
+            raise PerceptronError(f"{table.title(column)} cannot be both a feature and {role}. Choose one.")
+    if features:
+        return Columns(label, features, [])
+
+    reasons = {column: _why_not_feature(table, column) for column in range(table.width) if column != label}
+    reasons |= {column: "ignored" for column in ignored if column != label}
+    features = [column for column, reason in reasons.items() if not reason]
+    left_out = [
+        f"{table.title(column)} ({reason})"
+        for column, reason in reasons.items()
+        if reason and (reason != "empty" or table.head(column))
+    ]
+    if not features:
+        others = f" Left out: {listing(left_out)}; --features brings a numeric one back." if left_out else ""
+        raise PerceptronError(f"No numeric feature is left beside the label, {table.title(label)}.{others}")
+    if features[0] == 0 and not table.header and _may_be_id(table):
+        raise PerceptronError(
+            "Column 1 holds long, nearly all distinct whole numbers, so it may be an id.\n"
+            f"If it is an id:  {choices.line(ignore=_spans([0, *ignored]))}\n"
+            f"If it is not:    {choices.line(features=_spans(features))}"
+        )
+    return Columns(label, features, left_out)
+
+
+def _spans(columns: list[int]) -> str:
+    """
+    >>> _spans([0, 2, 3, 4])
+    '1,3-5'
+    """
+    places = np.sort(columns) + 1
+    runs = np.split(places, np.flatnonzero(np.diff(places) > 1) + 1)
+    return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+
+
+def _label(table: Table, free: list[int], choices: Choices) -> int:
+    if not free:
+        raise PerceptronError("No column is left for the label. Name one with --label.")
+    headed = [column for column in free if words.key(table.head(column)) in LABEL_HEADS]
+    if len(headed) == 1:
+        return headed[0]
+    last, count = free[-1], len(table.distinct(free[-1]))
+    # Text that is different on nearly every row is a name or a remark.
+    recurs = 1 < count < len(table.values) and (count <= MOST_CLASSES or 2 * count < len(table.values))
+    if not headed and (count == 2 or (recurs and table.is_text(last))):
+        return last
+    likely = headed or [column for column in free if _may_be_label(table, column)]
+    if len(likely) == 1:
+        return likely[0]
+    examples = listing((table.cells.text(value)[:20] for value in table.distinct(last)[:3]), 3)
+    why = "" if headed else f" The last, {table.title(last)}, has {count:,} distinct values ({examples})."
+    likely.sort(key=lambda column: len(table.distinct(column)))
+    offers = [
+        f"  {choices.line(label=table.handle(column))}    # {len(table.distinct(column))} classes"
+        for column in likely[:MOST_CLASSES]
+    ]
+    lead = "Type one of these:" if offers else "None holds a few classes. If one is the label, name it:"
+    offers = offers or [f"  {choices.line(label='COLUMN')}"]
+    raise PerceptronError("\n".join([f"Which column is the label?{why} {lead}", *offers]))
+
+
+def _may_be_label(table: Table, column: int) -> bool:
+    if len(np.unique(table.values[:1000, column])) > MOST_CLASSES + 1:
+        return False
+    values = table.distinct(column)
+    few = 1 < len(values) <= min(MOST_CLASSES, len(table.values) - 1)
+    return few and bool((values == values.round()).all()) and not _ID_HEAD.fullmatch(table.head(column))
+
+
+def _why_not_feature(table: Table, column: int) -> str:
+    if table.is_empty(column):
+        return "empty"
+    if _ID_HEAD.fullmatch(table.head(column)):
+        return "an id"
+    if _is_counter(table, column):
+        return "a row counter"
+    return "text" if table.is_text(column) else ""
+
+
+def _is_counter(table: Table, column: int) -> bool:
+    values = table.values[:, column]
+    if values[0] != np.round(values[0]) or values[0] >= WORD:
+        return False
+    values = values[~table.bare]
+    if table.header and _COUNTER_HEAD.fullmatch(table.head(column)):
+        return bool((values == values.round()).all()) and len(np.unique(values)) == len(values)
+    return len(values) >= _SHORTEST_COUNTER and bool((np.diff(values) == 1).all())
+
+
+def _may_be_id(table: Table) -> bool:
+    values = table.distinct(0)
+    is_long = (values == values.round()).all() and np.median(values) >= 10_000
+    return bool(is_long) and len(values) >= 0.8 * len(table.values)

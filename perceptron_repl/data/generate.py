@@ -1,0 +1,136 @@
+"""Made-up datasets. Each kind sets up a target and gives back a way to draw points from it."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from perceptron_repl import progress
+from perceptron_repl.data.arrays import Floats, Mask, pieces
+from perceptron_repl.data.chance import POINTS, Dice
+from perceptron_repl.data.dataset import Dataset, Recipe, Schema, default_names
+from perceptron_repl.data.limits import check_size
+from perceptron_repl.errors import PerceptronError
+
+PLACES = 4  # few enough to check a logged step by hand
+MAX_SPREAD = 1e6
+
+# Given row numbers, draws their points and says which are positive.
+Draw: TypeAlias = Callable[[range], tuple[Floats, Mask]]
+
+
+def _alternate(rows: range) -> Mask:
+    odd: Mask = np.arange(rows.start, rows.stop) % 2 == 1
+    return odd
+
+
+def _blobs(dice: Dice, dims: int, spread: float) -> Draw:
+    def draw(rows: range) -> tuple[Floats, Mask]:
+        positive = _alternate(rows)
+        sign = np.where(positive, 1.0, -1.0)[:, None]
+        x = np.empty((len(rows), dims))
+        astray = np.arange(len(rows))
+        # Points too near the plane halfway between the centres are drawn again, so a gap stays.
+        while len(astray):
+            x[astray] = 4 + 2 * sign[astray] + spread * dice.normal(len(astray), dims)
+            astray = astray[(sign[astray] * (x[astray] - 4)).mean(axis=1) < 0.25]
+        return x, positive
+
+    return draw
+
+
+def _line(dice: Dice, dims: int, spread: float) -> Draw:
+    anchors = 2 * dice.uniform(dims, dims) - 1
+    normal = np.linalg.solve(anchors, np.ones(dims)) if dims < 200 else _solve_slowly(anchors)
+    side = 1 if dice.uniform(1)[0] < 0.5 else -1
+
+    def draw(rows: range) -> tuple[Floats, Mask]:
+        x = (2 * dice.uniform(len(rows), dims) - 1).round(PLACES)  # before labelling, to stay separable
+        return x, side * (x @ normal - 1) > 0
+
+    return draw
+
+
+def _solve_slowly(anchors: Floats) -> Floats:
+    return progress.wait_for("Choosing a hyperplane", lambda: np.linalg.solve(anchors, np.ones(len(anchors))))
+
+
+def _flat(shape: Callable[[Floats, Mask], tuple[Floats, Floats]]) -> Callable[[Dice, int, float], Draw]:
+    """A two-feature shape, blurred by the spread. Further features are blur alone."""
+
+    def target(dice: Dice, dims: int, spread: float) -> Draw:
+        if dims < 2:
+            raise PerceptronError("This kind needs --dims 2 or more.")
+
+        def draw(rows: range) -> tuple[Floats, Mask]:
+            positive = _alternate(rows)
+            x = spread * dice.normal(len(rows), dims)
+            x[:, :2] += np.column_stack(shape(dice.uniform(len(rows)), positive))
+            return x, positive
+
+        return draw
+
+    return target
+
+
+@_flat
+def _xor(chance: Floats, positive: Mask) -> tuple[Floats, Floats]:
+    across = np.where(chance < 0.5, -1.0, 1.0)
+    return across, np.where(positive, -across, across)
+
+
+@_flat
+def _circles(chance: Floats, positive: Mask) -> tuple[Floats, Floats]:
+    radius, angle = np.where(positive, 0.5, 1.0), 2 * np.pi * chance
+    return radius * np.cos(angle), radius * np.sin(angle)
+
+
+@_flat
+def _moons(chance: Floats, positive: Mask) -> tuple[Floats, Floats]:
+    across, up = np.cos(np.pi * chance), np.sin(np.pi * chance)
+    return np.where(positive, 1 - across, across), np.where(positive, 0.5 - up, up)
+
+
+class Kind(NamedTuple):
+    target: Callable[[Dice, int, float], Draw]
+    spread: float | None  # the default, if it has one
+
+
+KINDS = {
+    "blobs": Kind(_blobs, 0.8),
+    "line": Kind(_line, None),
+    "xor": Kind(_xor, 0.25),
+    "circles": Kind(_circles, 0.05),
+    "moons": Kind(_moons, 0.08),
+}
+
+
+def _check(recipe: Recipe) -> None:
+    check_size(recipe.points, recipe.dims)
+    if recipe.points < 1 or recipe.dims < 1:
+        raise PerceptronError("--points and --dims must be at least 1.")
+    if not 0 <= recipe.noise <= 1:
+        raise PerceptronError("--noise is the share of labels flipped, from 0 to 1. For 5%, type 0.05.")
+    if recipe.spread is not None and KINDS[recipe.kind].spread is None:
+        raise PerceptronError(f"`{recipe.kind}` fills its box evenly, so it takes no --spread.")
+    if not 0 <= (recipe.spread or 0) <= MAX_SPREAD:
+        raise PerceptronError(f"--spread must be from 0 to {MAX_SPREAD:,.0f}.")
+
+
+def samples(recipe: Recipe, *more_sizes: int) -> Iterator[Dataset]:
+    """The recipe's dataset, then further ones from the same target."""
+    _check(recipe)
+    dice, kind = Dice(recipe.seed, POINTS), KINDS[recipe.kind]
+    draw = kind.target(dice, recipe.dims, (kind.spread or 0) if recipe.spread is None else recipe.spread)
+    schema = Schema(default_names(recipe.dims), "label", ("+1", "-1"), positive=0)
+    for size in (recipe.points, *more_sizes):
+        x, positive = np.empty((size, recipe.dims)), np.empty(size, bool)
+        for piece in progress.each("Generating", pieces(size, recipe.dims)):
+            x[piece], positive[piece] = draw(range(size)[piece])
+        if flips := round(recipe.noise * size):
+            positive[np.argpartition(dice.uniform(size), flips - 1)[:flips]] ^= True
+        yield Dataset(recipe.kind, schema, x.round(PLACES, out=x), (~positive).view(np.int8), recipe=recipe)
+
+
+def generate(recipe: Recipe) -> Dataset:
+    return next(samples(recipe))

@@ -1,0 +1,103 @@
+"""From a file on disk to lines of text."""
+
+import gzip
+import io
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple, TextIO
+
+from perceptron_repl import progress
+from perceptron_repl.data.limits import MAX_FILE_BYTES, MAX_LINE_BYTES, MAX_ROWS, check_size
+from perceptron_repl.errors import PerceptronError
+
+_SPARE_LINES = MAX_ROWS // 100  # for titles, comments and empty lines
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_OTHER_FORMS = {
+    b"PAR1": "a Parquet file",
+    b"ARROW1": "an Arrow file",
+    b"\x93NUMPY": "a NumPy array",
+    b"\x89HDF": "an HDF5 file",
+    b"MATLAB ": "a MATLAB file",
+    b"SQLite format": "an SQLite database",
+    b"%PDF": "a PDF document",
+    b"BZh9": "a bzip2 archive",
+    b"\xfd7zXZ": "an xz archive",
+    b"\x80\x04\x95": "a Python pickle",
+    b"\x80\x05\x95": "a Python pickle",
+}
+
+
+class Source(NamedTuple):
+    text: TextIO
+    most_lines: int
+    notes: tuple[str, ...] = ()
+    delimiter: str | None = None  # where it is known
+
+
+def unsupported(form: str) -> PerceptronError:
+    return PerceptronError(f"This is {form}, which cannot be read here. Save the table as CSV or .xlsx.")
+
+
+@contextmanager
+def opened(path: Path, encoding: str | None = None) -> Iterator[Source]:
+    try:
+        with path.open("rb") as file:
+            start = file.peek(16)
+            for mark, form in _OTHER_FORMS.items():
+                if start.startswith(mark):
+                    raise unsupported(form)
+            if start.startswith(_WORKBOOKS):
+                from perceptron_repl.data.workbook import first_table
+
+                text, note = first_table(path)
+                yield Source(io.StringIO(text), text.count("\n"), (note,), "\t")
+                return
+            stream = gzip.GzipFile(fileobj=file) if start.startswith(b"\x1f\x8b") else file
+            lines, sample = _survey(stream)
+            stream.seek(0)
+            encoding = encoding or _encoding(sample)
+            notes = (
+                () if encoding.lower().startswith(("ascii", "utf")) else (f"Read the text as {encoding}.",)
+            )
+            yield Source(io.TextIOWrapper(stream, encoding), lines, notes)
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise PerceptronError("The .gz archive is damaged or cut short. Fetch or pack it again.") from error
+    except UnicodeError as error:
+        raise PerceptronError(f"The text is not all {encoding}. Save it again as UTF-8.") from error
+    except OSError as error:
+        raise PerceptronError(f"Cannot read it: {error.strerror}.") from error
+
+
+def _encoding(sample: bytes) -> str:
+    import chardet
+
+    encoding = chardet.detect(sample, max_bytes=len(sample))["encoding"]
+    if encoding is None:
+        raise unsupported("binary data")
+    return encoding
+
+
+def _survey(stream: io.BufferedIOBase) -> tuple[int, bytes]:
+    """Count the lines, refusing what is too big before it takes up memory, and pick a telling sample."""
+    lines, size, sample = 1, 0, b""
+    while block := stream.read(MAX_LINE_BYTES):
+        ends = block.count(b"\n")
+        if b"\r" in block:
+            ends += block.count(b"\r") - block.count(b"\r\n") - block.count(b"\r\0\n")
+        if not ends and len(block) == MAX_LINE_BYTES:
+            raise PerceptronError(f"A line is over the limit of {MAX_LINE_BYTES:,} bytes. Is this a table?")
+        rest_of_line = stream.readline(MAX_LINE_BYTES) if b"\n" in block else b""
+        if not sample or (sample.isascii() and not block.isascii()):
+            sample = block + rest_of_line
+        lines, size = lines + ends + 1 + rest_of_line.count(b"\r"), size + len(block) + len(rest_of_line)
+        check_size(lines - _SPARE_LINES, 1)
+        if size > MAX_FILE_BYTES:
+            raise PerceptronError(
+                f"The text is over the limit of {MAX_FILE_BYTES:,} bytes. Use a part of it."
+            )
+        progress.report(f"Measuring the file: {size // 1_000_000:,} MB")
+    if not size:
+        raise PerceptronError("The file is empty.")
+    return lines, sample
