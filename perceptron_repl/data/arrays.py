@@ -1,14 +1,13 @@
 """Array types, and cutting big arrays into pieces that fit the processor's cache."""
 
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
+import numpy as np
+from numpy.typing import NDArray
 
-Floats: TypeAlias = "NDArray[np.float64]"
-Ints: TypeAlias = "NDArray[np.integer[Any]]"
-Mask: TypeAlias = "NDArray[np.bool_]"
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Mask: TypeAlias = NDArray[np.bool_]
 
 
 def pieces(rows: int, width: int, cells: int = 1 << 15) -> list[slice]:

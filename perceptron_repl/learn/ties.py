@@ -1,0 +1,53 @@
+"""Telling a score that is 0 on paper from one that is merely small.
+
+With rate 0.1, a score of exactly 0 often comes out as 2.8e-17, and the run would then part ways
+with a student's. But numbers with few decimal places give scores that lie on a grid, so a computed
+score nearer to 0 than half the grid's spacing is 0.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from perceptron_repl.data.arrays import Floats, pieces
+
+MOST_PLACES = 15
+ROUNDING = 1e-10  # for numbers near 1 that are on no grid, yet can tie
+
+
+def decimal_places(values: Floats) -> int | None:
+    """The fewest that write all of `values`, or None if they use a float's full precision."""
+    places, flat = 0, values.reshape(-1)
+    for part in (flat[:64], *(flat[piece] for piece in pieces(len(flat), 1))):
+        while (off := part.round(places) != part).any():
+            needed = len(np.format_float_positional(part[off.argmax()]).partition(".")[2])
+            if not places < needed <= MOST_PLACES:
+                return None
+            places = needed
+    return places
+
+
+def spacing(places: int | None) -> float:
+    return 0.0 if places is None else 10.0**-places
+
+
+class Ties(NamedTuple):
+    """How near to 0 a model's score must be to count as 0."""
+
+    grid: float = 0.0  # the spacing of the scores of whole-numbered points
+    power: int = 1  # how many places a score gains for each place in a point
+    rounding: float = 0.0
+
+    def tolerance(self, places: int | None) -> float:
+        return max(self.rounding, self.grid * spacing(places) ** self.power / 2)
+
+    def snap(self, scores: Floats, points: Floats) -> Floats:
+        """Set the scores that are 0 on paper to 0. Each point is judged by its own decimal places."""
+        near = np.flatnonzero(np.abs(scores) <= self.tolerance(0))
+        for places in range(MOST_PLACES + 1):
+            near = near[(np.abs(scores[near]) <= self.tolerance(places)) & (scores[near] != 0)]
+            if not len(near):
+                break
+            on_grid = (points[near].round(places) == points[near]).all(axis=1)
+            scores[near[on_grid | (np.abs(scores[near]) <= self.rounding)]] = 0.0
+        return scores
