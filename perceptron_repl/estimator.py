@@ -180,7 +180,7 @@ def _points(X: ArrayLike) -> Floats:
     if not np.vdot(points, points) <= MAX_MAGNITUDE**2 and (bad := ~(np.abs(points) <= MAX_MAGNITUDE)).any():
         row, column = np.argwhere(bad)[0]
         raise PerceptronError(
-            f"X[{row}, {column}] is {points[row, column]}. Values must be numbers up to {MAX_MAGNITUDE:g} in size."
+            f"X[{row}, {column}] is {points[row, column]}. Give numbers up to {MAX_MAGNITUDE:g} in size."
         )
     return points
 

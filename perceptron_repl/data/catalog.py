@@ -11,7 +11,8 @@ from perceptron_repl import files
 from perceptron_repl.errors import PerceptronError, suggestion
 
 if TYPE_CHECKING:
-    from perceptron_repl.data.dataset import Dataset
+    from perceptron_repl.data.arrays import Floats
+    from perceptron_repl.data.dataset import Dataset, Schema
     from perceptron_repl.data.table import Table
 
 BUNDLED = {
@@ -40,13 +41,13 @@ def _locate(source: str) -> Path:
 
 
 @contextmanager
-def reading(source: str) -> Iterator["Table"]:
+def reading(source: str, glance: bool = False) -> Iterator["Table"]:
     """The table of a bundled set or a file. Errors in using it name the file."""
     from perceptron_repl.data.table import read_table
 
     path = _locate(source)
     try:
-        yield read_table(path, "utf-8" if source in BUNDLED else None)
+        yield read_table(path, "utf-8" if source in BUNDLED else None, glance)
     except PerceptronError as error:
         raise PerceptronError(f"{path.name}: {error}") from error
 
@@ -61,3 +62,23 @@ def load(source: str, **options: str) -> "Dataset":
         obvious = (*table.notes, f"Label: {data.schema.label}.")
         return replace(data, notes=tuple(note for note in data.notes if note not in obvious))
     return data
+
+
+def load_like(source: str, schema: "Schema") -> "Dataset":
+    from perceptron_repl.data.matching import labelled
+
+    with reading(source) as table:
+        return labelled(table, schema, Path(source).name)
+
+
+def points_like(source: str, schema: "Schema") -> tuple["Floats", list[str]]:
+    from perceptron_repl.data.matching import features_of
+
+    with reading(source) as table:
+        return features_of(table, schema)
+
+
+def glance(source: str) -> tuple[tuple[str, ...], list[str]]:
+    """The header, and the words in the first rows, quickly however long the file is."""
+    with reading(source, glance=True) as table:
+        return table.header or (), table.cells.words

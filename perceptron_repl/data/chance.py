@@ -13,8 +13,8 @@ from perceptron_repl.data.arrays import Floats, Ints
 ORDER, POINTS, FOLDS = range(3)
 
 
-def fresh_seed() -> int:
-    return int.from_bytes(os.urandom(4)) % 100_000
+def seed_or_fresh(seed: int | None) -> int:
+    return int.from_bytes(os.urandom(4)) % 100_000 if seed is None else seed
 
 
 def draws(seed: int, stream: int, first: int, count: int) -> Ints:
@@ -33,7 +33,7 @@ class Dice:
 
     def uniform(self, *shape: int) -> Floats:
         """From 0 up to, but never, 1."""
-        return (self._source.random_raw(shape) >> np.uint64(11)) * 2.0**-53
+        return np.asarray((self._source.random_raw(shape) >> np.uint64(11)) * 2.0**-53)
 
     def normal(self, *shape: int) -> Floats:
         radius = np.sqrt(-2 * np.log1p(-self.uniform(*shape)))

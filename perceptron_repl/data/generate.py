@@ -1,6 +1,7 @@
 """Made-up datasets. Each kind sets up a target and gives back a way to draw points from it."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -40,8 +41,8 @@ def _blobs(dice: Dice, dims: int, spread: float) -> Draw:
 
 
 def _line(dice: Dice, dims: int, spread: float) -> Draw:
-    anchors = 2 * dice.uniform(dims, dims) - 1
-    normal = np.linalg.solve(anchors, np.ones(dims)) if dims < 200 else _solve_slowly(anchors)
+    solve = partial(np.linalg.solve, 2 * dice.uniform(dims, dims) - 1, np.ones(dims))
+    normal = solve() if dims < 200 else progress.wait_for("Choosing a hyperplane", solve)
     side = 1 if dice.uniform(1)[0] < 0.5 else -1
 
     def draw(rows: range) -> tuple[Floats, Mask]:
@@ -49,10 +50,6 @@ def _line(dice: Dice, dims: int, spread: float) -> Draw:
         return x, side * (x @ normal - 1) > 0
 
     return draw
-
-
-def _solve_slowly(anchors: Floats) -> Floats:
-    return progress.wait_for("Choosing a hyperplane", lambda: np.linalg.solve(anchors, np.ones(len(anchors))))
 
 
 def _flat(shape: Callable[[Floats, Mask], tuple[Floats, Floats]]) -> Callable[[Dice, int, float], Draw]:

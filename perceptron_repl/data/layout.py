@@ -15,7 +15,7 @@ SPACES = " "
 DELIMITERS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", SPACES: "spaces"}
 LABEL_HEADS = ("label", "class", "target")
 _OTHER_FORMS = {
-    r"(?m)^[-+\d.]+(\s+qid:\d+)?\s+\d{1,5}:[-+.\d]\S*\s+\d+:[-+.\d]": "the LIBSVM (sparse index:value) format",
+    r"(?m)^[-+\d.]+(\s+qid:\d+)?\s+\d{1,5}:[-+.\d]\S*\s+\d+:[-+.\d]": "the sparse LIBSVM format",
     r"(?im)^@attribute\s": "the ARFF format",
     r'\A\s*(\[\s*)*(\{\s*"|\[\s*[-\d]+[.,])': "JSON",
     r"(?i)\A\s*<(\?xml|!doctype|html|table)": "HTML or XML",

@@ -112,8 +112,8 @@ def _check_class_count(names: list[str], rows: int, label: str) -> None:
     fractional = len(names) > 2 and all(map(is_number_like, names)) and any("." in name for name in names)
     if fractional or len(names) > max(MOST_CLASSES, rows // 2):
         raise PerceptronError(
-            f"The label, {label}, has {len(names):,} distinct values ({listing(names, 3)}), like a measurement. "
-            "Name another column with --label, or one class to find with --positive."
+            f"The label, {label}, has {len(names):,} distinct values ({listing(names, 3)}), "
+            "like a measurement. Name another column with --label, or one class to find with --positive."
         )
 
 

@@ -75,7 +75,7 @@ def _holds_classes(table: Table, column: int, schema: Schema) -> bool:
 
 
 def _by_position(table: Table, schema: Schema) -> tuple[list[int], int | None]:
-    """Laid out like the training file, with or without its label, or just the features and perhaps a label."""
+    """Like the training file or just the features, in either case with or without a label."""
     count = len(schema.features)
     origin = schema.origin or Origin(count + 1, tuple(range(count)), count, named=False)
     in_order = list(range(count))

@@ -6,13 +6,14 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import Any, NamedTuple, TextIO
 
 from perceptron_repl import progress
 from perceptron_repl.data.limits import MAX_FILE_BYTES, MAX_LINE_BYTES, MAX_ROWS, check_size
 from perceptron_repl.errors import PerceptronError
 
 _SPARE_LINES = MAX_ROWS // 100  # for titles, comments and empty lines
+_GLANCE_BYTES = 1 << 18
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _OTHER_FORMS = {
     b"PAR1": "a Parquet file",
@@ -41,7 +42,8 @@ def unsupported(form: str) -> PerceptronError:
 
 
 @contextmanager
-def opened(path: Path, encoding: str | None = None) -> Iterator[Source]:
+def opened(path: Path, encoding: str | None, glance: bool) -> Iterator[Source]:
+    """A `glance` is at the first lines only."""
     try:
         with path.open("rb") as file:
             start = file.peek(16)
@@ -49,12 +51,16 @@ def opened(path: Path, encoding: str | None = None) -> Iterator[Source]:
                 if start.startswith(mark):
                     raise unsupported(form)
             if start.startswith(_WORKBOOKS):
+                if glance and path.stat().st_size > _GLANCE_BYTES:
+                    raise PerceptronError("A workbook cannot be read in part.")
                 from perceptron_repl.data.workbook import first_table
 
                 text, note = first_table(path)
                 yield Source(io.StringIO(text), text.count("\n"), (note,), "\t")
                 return
-            stream = gzip.GzipFile(fileobj=file) if start.startswith(b"\x1f\x8b") else file
+            stream: Any = gzip.GzipFile(fileobj=file) if start.startswith(b"\x1f\x8b") else file
+            if glance:
+                stream = io.BytesIO(stream.read(_GLANCE_BYTES) + stream.readline(MAX_LINE_BYTES))
             lines, sample = _survey(stream)
             stream.seek(0)
             encoding = encoding or _encoding(sample)

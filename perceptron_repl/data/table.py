@@ -91,8 +91,8 @@ class Table(NamedTuple):
         return ("line " if len(lines) == 1 else "lines ") + listing(lines, 20)
 
 
-def read_table(path: Path, encoding: str | None = None) -> Table:
-    with opened(path, encoding) as source:
+def read_table(path: Path, encoding: str | None = None, glance: bool = False) -> Table:
+    with opened(path, encoding, glance) as source:
         return _Reader(source).read()
 
 

@@ -47,8 +47,8 @@ def _prefetch(task, visits, turn):  # type: ignore[no-untyped-def]  # numba comp
 overload(rule.prefetch, jit_options={**_OPTIONS, "forceinline": True})(_prefetch)
 for _helper in (rule.score, rule.is_mistake, rule.add_row, rule.errs_on):
     register_jitable(**_OPTIONS, forceinline=True)(_helper)
-for _helper in (rule.first_mistake, rule.pick_mistake, rule.pocket_if_better):
-    register_jitable(**_OPTIONS)(_helper)
+for _search in (rule.first_mistake, rule.pick_mistake, rule.pocket_if_better):
+    register_jitable(**_OPTIONS)(_search)
 
 
 def compile_for(loop: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:

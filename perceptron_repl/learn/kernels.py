@@ -24,7 +24,7 @@ class Kernel(NamedTuple):
             return points @ others.T
         if self.name == "poly":
             with np.errstate(over="ignore"):
-                return (points @ others.T + 1) ** self.degree
+                return np.asarray((points @ others.T + 1) ** self.degree)
         # Measured from a point of the data, or squares far from 0 would drown the distances.
         points, others = points - others[:1], others - others[:1]
         squares = (points**2).sum(axis=1)[:, None] + (others**2).sum(axis=1) - 2 * points @ others.T

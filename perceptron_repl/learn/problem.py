@@ -33,6 +33,7 @@ class Problem:
                 f"Every row is {data.schema.classes[0]}. `add` a row of the other class first."
             )
         self.data, self.settings = data, settings
+        self.scaling: Scaling | None
         self.scaling, self.points = _standardised(data) if settings.scale else (None, data.x)
         self.dual = settings.form == "dual"
         self.curved = settings.kernel != "linear"
@@ -74,7 +75,7 @@ class Problem:
         start = self.settings.start
         if start is not None and len(start) != features + 1:
             raise PerceptronError(
-                f"--start takes {counted(features, 'weight')} and then the bias, {features + 1} numbers in all."
+                f"--start takes {counted(features, 'weight')} and then the bias, {features + 1} in all."
             )
         weights = np.zeros(2 * rows + 1 if self.dual else features + 1)
         if start and any(start):

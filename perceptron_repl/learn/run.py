@@ -8,7 +8,7 @@ import numpy as np
 
 from perceptron_repl import progress
 from perceptron_repl.data.arrays import Floats, Ints, Mask
-from perceptron_repl.data.chance import fresh_seed
+from perceptron_repl.data.chance import seed_or_fresh
 from perceptron_repl.data.dataset import Dataset
 from perceptron_repl.learn import rule
 from perceptron_repl.learn.engine import ENGINE, Loop
@@ -45,9 +45,9 @@ class Steps(NamedTuple):
 
 
 class Run:
-    def __init__(self, data: Dataset, settings: Settings) -> None:
+    def __init__(self, data: Dataset, settings: Settings, seed: int | None = None) -> None:
         self.data, self.settings = data, settings
-        self.seed = fresh_seed() if settings.seed is None else settings.seed
+        self.seed = seed_or_fresh(settings.seed) if seed is None else seed
         self._schedule = Schedule(settings.order, len(data), self.seed)
         self.problem = Problem(data, settings, self._schedule.order.pick)
         self.state = self.problem.first_state()

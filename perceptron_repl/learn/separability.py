@@ -1,4 +1,4 @@
-"""Whether any hyperplane separates the data, by linear programming. Every answer is checked before it is given."""
+"""Whether any hyperplane separates the data, by linear programming, with every answer verified."""
 
 import time
 from collections.abc import Callable
@@ -88,7 +88,7 @@ def largest_margin(data: Dataset, known: Separable, seconds: float) -> Margin:
 
 
 def _folded(x: Floats, y: Ints) -> Floats:
-    return np.column_stack([x, np.ones(len(x))]) * y[:, None]
+    return np.asarray(np.column_stack([x, np.ones(len(x))]) * y[:, None])
 
 
 def _margins(data: Dataset, plane: Floats) -> Floats:

@@ -73,7 +73,7 @@ def next_updates(run: Run, count: int) -> None:
 
 
 def cross_validate(data: Dataset, settings: Settings, seed: int) -> float | None:
-    """The share of rows predicted rightly by models that did not see them. None if a side has under two rows."""
+    """The share of rows predicted rightly by models that did not see them, if there are enough."""
     folds = min(FOLD_COUNT, int(np.count_nonzero(data.y > 0)), int(np.count_nonzero(data.y < 0)))
     if folds < 2:
         return None

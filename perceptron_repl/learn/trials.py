@@ -6,7 +6,7 @@ import numpy as np
 
 from perceptron_repl import progress
 from perceptron_repl.data.arrays import Floats, Mask
-from perceptron_repl.data.chance import fresh_seed
+from perceptron_repl.data.chance import seed_or_fresh
 from perceptron_repl.data.dataset import Dataset
 from perceptron_repl.data.generate import samples
 from perceptron_repl.errors import PerceptronError
@@ -51,7 +51,7 @@ def run_trials(data: Dataset, settings: Settings, goal: Goal, count: int, test: 
         raise PerceptronError(f"The number of trials must be from 1 to the limit of {MAX_TRIALS:,}.")
     if data.recipe and test:
         raise PerceptronError("--test cannot go with generated data: each trial draws its own test points.")
-    seed, recipe = fresh_seed() if settings.seed is None else settings.seed, data.recipe
+    seed, recipe = seed_or_fresh(settings.seed), data.recipe
     updates, errors, separated = np.empty(count), np.empty(count), np.empty(count, bool)
     spent = ENGINE.interpreted_seconds
     for done in progress.each("Trials", range(count)):

@@ -1,0 +1,1 @@
+"""The program: reading lines, running them and showing the results."""

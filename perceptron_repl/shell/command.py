@@ -1,0 +1,177 @@
+"""The command table's machinery. Parsing, completion, `help` and the reference all read the same entries."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+from perceptron_repl.data import words
+from perceptron_repl.errors import PerceptronError, suggestion
+from perceptron_repl.view.text import Screen
+
+# What else Tab may offer for a parameter, beside fixed words.
+FILES, SOURCES, COLUMNS, CLASSES, FEATURES, COMMAND_NAMES = range(6)
+
+# A quote may be left open, as in mid-typing. A backslash escapes only a space, so Windows paths survive.
+_QUOTED = r""""([^"]*)"?|(?<![^\s,=])'([^']*)'?"""
+_WORD = re.compile(rf"(?:{_QUOTED}|\\ |,\s+(?!--)|\S)+")
+
+
+class Result(NamedTuple):
+    """Two renderings of what a command did. Only one is ever worked out."""
+
+    json: Callable[[], dict[str, Any]]
+    text: Callable[[Screen], Iterable[str]]
+
+
+class Parameter(NamedTuple):
+    name: str  # `--rate` for an option, `steps` for a bare word
+    shown: str  # what stands for its value in the usage; empty for a flag
+    help: str
+    parse: Callable[[str], Any] = str
+    offers: Sequence[str] = ()
+    also_offers: int | None = None
+    required: bool = False
+    takes_rest: bool = False  # spaces and all
+
+    @property
+    def is_option(self) -> bool:
+        return self.name.startswith("--")
+
+    @property
+    def usage(self) -> str:
+        return f"{self.name} {self.shown}".strip() if self.is_option else self.shown
+
+
+Handler: TypeAlias = Callable[..., Result]
+
+
+class Command(NamedTuple):
+    name: str
+    summary: str
+    parameters: tuple[Parameter, ...]
+    examples: tuple[str, ...]
+    handler: Handler
+
+    @property
+    def options(self) -> dict[str, Parameter]:
+        return {parameter.name: parameter for parameter in self.parameters if parameter.is_option}
+
+    @property
+    def positionals(self) -> list[Parameter]:
+        return [parameter for parameter in self.parameters if not parameter.is_option]
+
+    @property
+    def usage(self) -> str:
+        return " ".join(
+            [self.name, *(each.shown if each.required else f"[{each.shown}]" for each in self.positionals)]
+        )
+
+    def parse(self, given: list[str]) -> dict[str, Any]:
+        """The handler's keyword arguments."""
+        texts: dict[Parameter, str] = {}
+        waiting, remaining, previous = self.positionals, iter(given), None
+        for word in remaining:
+            if word.startswith("--"):
+                parameter, text = self._option(word, remaining)
+                if parameter in texts:
+                    raise PerceptronError(f"{parameter.name} is given twice. Give it once.")
+            elif previous and previous.takes_rest:
+                parameter, text = previous, f"{texts[previous]} {word}"
+            elif waiting:
+                parameter, text = waiting.pop(0), word
+            else:
+                meant = (
+                    f"Did you mean `--{word.lstrip('-')}`? "
+                    if f"--{word.lstrip('-')}" in self.options
+                    else ""
+                )
+                raise PerceptronError(f"`{self.name}` has no use for `{word}`. {meant}{self._hint}")
+            texts[parameter], previous = text, parameter
+        if waiting and waiting[0].required:
+            raise PerceptronError(f"`{self.name}` needs {waiting[0].shown}. {self._hint}")
+        return {
+            parameter.name.removeprefix("--"): self._value(parameter, text)
+            for parameter, text in texts.items()
+        }
+
+    @property
+    def _hint(self) -> str:
+        return f"Try `{self.examples[0]}`, or `help {self.name}`."
+
+    def _option(self, word: str, remaining: Iterable[str]) -> tuple[Parameter, str]:
+        name, joined, text = word.partition("=")
+        if name not in self.options:
+            raise PerceptronError(
+                f"`{self.name}` has no option {name}. {suggestion(name, self.options, self._hint)}"
+            )
+        parameter = self.options[name]
+        if not parameter.shown:
+            if joined:
+                raise PerceptronError(f"{name} takes no value. Type just {name}.")
+        elif not joined and (text := next(iter(remaining), "--")).startswith("--"):
+            raise PerceptronError(f"{name} needs a value: {parameter.usage}. See `help {self.name}`.")
+        return parameter, text
+
+    def _value(self, parameter: Parameter, text: str) -> Any:
+        try:
+            return parameter.parse(text) if parameter.shown else True
+        except PerceptronError as error:
+            where = parameter.usage if parameter.is_option else self.usage
+            raise PerceptronError(f"{where}: {error} See `help {self.name}`.") from error
+
+
+COMMANDS: dict[str, Command] = {}
+
+
+def command(
+    name: str, summary: str, *parameters: Parameter, examples: Sequence[str] = ()
+) -> Callable[[Handler], Handler]:
+    def enter(handler: Handler) -> Handler:
+        COMMANDS[name] = Command(name, summary, parameters, tuple(examples) or (name,), handler)
+        return handler
+
+    return enter
+
+
+def find(name: str) -> Command:
+    if name.lower() not in COMMANDS:
+        hint = suggestion(name.lower(), [*COMMANDS, "quit"], "`help` lists the commands.")
+        raise PerceptronError(f"There is no command `{name[:40]}`. {hint}")
+    return COMMANDS[name.lower()]
+
+
+def one_of(choices: Iterable[str]) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        if text.lower() not in choices:
+            raise PerceptronError(f"There is no `{text}`. {suggestion(text, choices)}")
+        return text.lower()
+
+    return parse
+
+
+def raw_words(line: str) -> list[str]:
+    return [found[0] for found in _WORD.finditer(line)]
+
+
+def unquoted(word: str) -> str:
+    return re.sub(rf"{_QUOTED}|\\( )", lambda found: found[1] or found[2] or found[3] or "", word)
+
+
+def split(line: str) -> list[str]:
+    r"""The line's words, up to a comment.
+
+    >>> split(r'load "my data.csv" C:\new --features a, b  # two classes')
+    ['load', 'my data.csv', 'C:\\new', '--features', 'a, b']
+    """
+    found = raw_words(line)
+    if "#" in found and not found[found.index("#") - 1].startswith("--"):
+        found = found[: found.index("#")]
+    return list(map(unquoted, found))
+
+
+def whole(name: str, shown: str, help: str, required: bool = False) -> Parameter:
+    return Parameter(name, shown, help, words.whole_number, required=required)
+
+
+def choice(name: str, shown: str, help: str, choices: Iterable[str], required: bool = False) -> Parameter:
+    return Parameter(name, shown, help, one_of(choices), tuple(choices), required=required)

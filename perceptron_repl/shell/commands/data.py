@@ -1,0 +1,184 @@
+"""Commands that show or change the data."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from perceptron_repl.data import catalog, words
+from perceptron_repl.data.chance import seed_or_fresh
+from perceptron_repl.data.dataset import Dataset, Recipe, with_row, without_row
+from perceptron_repl.data.generate import KINDS, generate
+from perceptron_repl.errors import PerceptronError, counted, listing
+from perceptron_repl.learn import modelfile
+from perceptron_repl.shell.command import CLASSES, COLUMNS, SOURCES, Parameter, Result, choice, command, whole
+from perceptron_repl.shell.workspace import Work, Workspace
+from perceptron_repl.view import reports
+from perceptron_repl.view.text import Screen, vector
+
+
+def _fields(work: Work) -> dict[str, Any]:
+    data = work.data
+    if data is None:
+        empty = {
+            "rows": 0,
+            "skipped": 0,
+            "features": [],
+            "label": None,
+            "classes": {},
+            "positive": None,
+            "means": [],
+        }
+        if work.saved is None:
+            return empty
+        schema = work.saved.model.schema
+        return {"features": schema.features, "label": schema.label, "positive": schema.sides[1]}
+    return {
+        "rows": len(data),
+        "skipped": data.skipped,
+        "features": data.schema.features,
+        "label": data.schema.label,
+        "classes": data.counts,
+        "positive": data.schema.sides[1],
+        "means": data.means.tolist(),
+        "notes": data.notes,
+        **({"seed": data.recipe.seed} if data.recipe else {}),
+    }
+
+
+def _describe(work: Work, lead: str) -> list[str]:
+    if work.data:
+        return reports.summary(work.data, lead)
+    if work.saved:
+        schema = work.saved.model.schema
+        sides = " from ".join(schema.sides[::-1])
+        return [f"{lead}: a model that tells {sides}. Type values for {listing(schema.features)}."]
+    return [f"{lead}: there is no data. Type rows, as in `add 3,3 +1`."]
+
+
+def _change(workspace: Workspace, work: Work, lead: str) -> Result:
+    ended = ["That ended the run; `undo` brings it back."] if workspace.now.trained else []
+    workspace.replace(work)
+    return Result(lambda: _fields(work), lambda screen: screen.wrap(*_describe(work, lead), *ended))
+
+
+@command("datasets", "List the bundled datasets")
+def datasets(workspace: Workspace) -> Result:
+    rows = [("load ...", ""), *catalog.BUNDLED.items()]
+    return Result(lambda: {"datasets": list(catalog.BUNDLED)}, lambda screen: screen.table(rows, left=2))
+
+
+@command(
+    "load",
+    "Load a bundled set, a data file or a saved model",
+    Parameter(
+        "source",
+        "SOURCE",
+        "a name from `datasets`, or a path",
+        also_offers=SOURCES,
+        required=True,
+        takes_rest=True,
+    ),
+    Parameter("--label", "COL", "the column of classes, by header or position", also_offers=COLUMNS),
+    Parameter("--features", "A,B", "use just these columns; 3-7 is a range", also_offers=COLUMNS),
+    Parameter("--ignore", "A,B", "leave these columns out", also_offers=COLUMNS),
+    Parameter("--classes", "A,B", "keep only these two classes", also_offers=CLASSES),
+    Parameter(
+        "--positive", "CLASS", "the positive class; of more than two, it faces the rest", also_offers=CLASSES
+    ),
+    examples=("load iris --features petal_length,petal_width", "load iris --classes versicolor,virginica"),
+)
+def load(workspace: Workspace, source: str, **options: str) -> Result:
+    if source in catalog.BUNDLED or not modelfile.is_model(source):
+        data = catalog.load(source, **options)
+        return _change(workspace, Work(data), f"Loaded {data.name}")
+    if options:
+        raise PerceptronError(
+            f"--{next(iter(options))} is for data, but `{source}` is a saved model. Leave it out."
+        )
+    return _change(workspace, Work(saved=modelfile.load(source)[0]), f"Loaded {words.tidy(source)}")
+
+
+@command(
+    "generate",
+    "Make up a dataset",
+    choice("kind", "KIND", "blobs (default) and line are separable; xor, circles and moons are not", KINDS),
+    whole("--points", "N", "how many (100)"),
+    whole("--seed", "N", "the same seed gives the same points"),
+    Parameter("--spread", "X", "how far points scatter (0.8 for blobs)", words.number),
+    whole("--dims", "N", "the number of features (2)"),
+    Parameter("--noise", "X", "the share of labels flipped (0)", words.number),
+    examples=("generate blobs --points 200 --noise 0.05", "generate moons"),
+)
+def generate_data(workspace: Workspace, seed: int | None = None, **options: Any) -> Result:
+    recipe = Recipe(seed_or_fresh(seed), **options)
+    return _change(workspace, Work(generate(recipe)), f"Generated {recipe.kind} with seed {recipe.seed}")
+
+
+@command("data", "Show a summary and the first rows")
+def show_data(workspace: Workspace) -> Result:
+    work = workspace.now
+    data = workspace.data if work.saved else work.data
+
+    def text(screen: Screen) -> Iterator[str]:
+        yield from screen.wrap(*_describe(work, data.name if data else "Empty"))
+        yield from reports.first_rows(screen, data) if data else ()
+
+    return Result(lambda: _fields(work), text)
+
+
+@command("clear", "Empty the data, to type rows in by hand")
+def clear(workspace: Workspace) -> Result:
+    return _change(workspace, Work(), "Cleared")
+
+
+def _point_and_label(text: str, data: Dataset | None) -> tuple[tuple[float, ...], str]:
+    """The label is a known class at the end, else the words after the numbers, else the last number."""
+    for name in data.schema.classes if data else ():
+        if " " in name and text.endswith(f" {name}"):
+            return words.numbers(text.removesuffix(name).rstrip(" ,")), name
+    parts = text.replace("，", ",").split(" ")
+    if len(parts) == 1 or parts[-2].endswith(","):
+        point, _, label = " ".join(parts).rpartition(",")
+    else:
+        first_word = next((place for place, part in enumerate(parts) if part[:1].isalpha()), -1)
+        point, label = " ".join(parts[:first_word]), " ".join(parts[first_word:])
+    if not point or not words.tidy(label):
+        raise PerceptronError("`add` needs the values and then the class, as in `add 3,3 +1`.")
+    return words.numbers(point), words.tidy(label)
+
+
+@command(
+    "add",
+    "Add a row: its values, then its class",
+    Parameter(
+        "row", "X1,X2 CLASS", "any number of values, and any two class names", required=True, takes_rest=True
+    ),
+    examples=("add 3,3 +1",),
+)
+def add(workspace: Workspace, row: str) -> Result:
+    old = workspace.data if workspace.now.saved else workspace.now.data
+    point, label = _point_and_label(row, old)
+    return _change(workspace, Work(with_row(old, point, label)), f"Added {vector(point)} {label}")
+
+
+@command(
+    "remove",
+    "Remove a row",
+    whole("row", "ROW", "its number in `data`", required=True),
+    examples=("remove 2",),
+)
+def remove(workspace: Workspace, row: int) -> Result:
+    return _change(workspace, Work(without_row(workspace.data, row)), f"Removed row {row}")
+
+
+@command("undo", "Bring back the data and run that were last replaced")
+def undo(workspace: Workspace) -> Result:
+    if not workspace.earlier:
+        raise PerceptronError("There is nothing to undo. `undo` takes back a change of data, or a new run.")
+    work = workspace.earlier[-1]
+    workspace.now, workspace.earlier = work, workspace.earlier[:-1]
+    lines = _describe(work, f"Back to {work.data.name}" if work.data else "Back")[:1]
+    if work.run:
+        lines.append(
+            f"Its run is at step {work.run.state.step:,}, with {counted(work.run.state.updates, 'update')}."
+        )
+    return Result(lambda: _fields(work), lambda screen: screen.wrap(*lines))

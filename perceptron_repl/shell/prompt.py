@@ -1,0 +1,93 @@
+"""The prompt of a capable terminal: editing, history, completion and a status bar."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.filters import is_done
+from prompt_toolkit.history import FileHistory
+from prompt_toolkit.layout import ConditionalContainer, FormattedTextControl, HSplit, Layout, Window
+from prompt_toolkit.styles import Style
+
+from perceptron_repl.data import words
+from perceptron_repl.errors import PerceptronError, counted
+from perceptron_repl.shell.completion import completions
+from perceptron_repl.shell.session import prompt_text
+from perceptron_repl.shell.workspace import Workspace
+
+# Asking a terminal where its cursor is costs a round trip, and a second's stall if it never answers.
+os.environ["PROMPT_TOOLKIT_NO_CPR"] = "1"
+
+
+class _History(FileHistory):
+    """Where the file cannot be used, history lasts for the session."""
+
+    def __init__(self) -> None:
+        state = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
+        self._folder = Path(state, "perceptron-repl")
+        super().__init__(self._folder / "history")
+
+    def load_history_strings(self) -> Iterable[str]:
+        with suppress(OSError):
+            yield from super().load_history_strings()
+
+    def store_string(self, string: str) -> None:
+        with suppress(OSError):
+            self._folder.mkdir(0o700, parents=True, exist_ok=True)
+            super().store_string("\n".join(map(words.printable, string.splitlines())))
+
+
+class _Completer(Completer):
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterable[Completion]:
+        for offer in completions(self._workspace, document.current_line_before_cursor):
+            yield Completion(offer.text, -offer.replaces, display_meta=offer.about)
+
+
+def status(workspace: Workspace) -> str:
+    now = workspace.now
+    parts = [
+        f"{now.data.name}, {counted(len(now.data), 'row')}"
+        if now.data
+        else "saved model"
+        if now.saved
+        else "no data"
+    ]
+    if not workspace.has_model:
+        return " | ".join([*parts, "not trained", "Tab completes"])
+    with suppress(PerceptronError):  # a stopped run's scores may overflow
+        outcome = workspace.outcome
+        parts += [
+            f"step {outcome.steps:,}",
+            counted(outcome.updates, "update"),
+            f"{outcome.verdict.wrong:,} wrong",
+        ]
+    return " | ".join(parts)
+
+
+class Prompt:
+    def __init__(self, workspace: Workspace) -> None:
+        self._session: PromptSession[str] = PromptSession(
+            history=_History(),
+            auto_suggest=AutoSuggestFromHistory(),
+            completer=_Completer(workspace),
+            complete_while_typing=False,
+            style=Style.from_dict({"prompt": "bold", "status": "reverse"}),
+        )
+        # The library's own toolbar appears only once the terminal has told the cursor's position.
+        self._status = FormattedTextControl()
+        bar = ConditionalContainer(Window(self._status, height=1, style="class:status"), ~is_done)
+        layout = self._session.layout
+        self._session.app.layout = Layout(HSplit([layout.container, bar]), layout.current_window)
+
+    def ask(self, workspace: Workspace) -> str:
+        screen = workspace.console.screen
+        self._status.text = " " + screen.spell(status(workspace))
+        return self._session.prompt(screen.spell(prompt_text(workspace)))

@@ -1,0 +1,80 @@
+"""What the user is working on, and the way back to what it was."""
+
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+from perceptron_repl.data.dataset import Dataset
+from perceptron_repl.data.limits import MAX_CELLS
+from perceptron_repl.errors import PerceptronError
+from perceptron_repl.learn.model import Outcome
+from perceptron_repl.learn.run import Run
+from perceptron_repl.learn.settings import Settings, settings_from
+from perceptron_repl.shell.console import Console
+
+MOST_UNDOS = 50
+
+
+class Work(NamedTuple):
+    data: Dataset | None = None
+    run: Run | None = None
+    saved: Outcome | None = None  # a model from a file, which comes without data
+    trained: bool = False  # a run that was only reset has no model yet
+    query: tuple[float, ...] | None = None
+
+    @property
+    def cells(self) -> int:
+        return max(self.data.x.size if self.data else 0, self.run.problem.task.rows.size if self.run else 0)
+
+
+class Workspace:
+    def __init__(self, console: Console) -> None:
+        self.console = console
+        self.now = Work()
+        self.earlier: tuple[Work, ...] = ()
+        self.separable: WeakKeyDictionary[Dataset, bool | None] = WeakKeyDictionary()
+
+    def replace(self, work: Work) -> None:
+        earlier = (*self.earlier, self.now)[-MOST_UNDOS:]
+        while len(earlier) > 1 and sum(each.cells for each in earlier) > MAX_CELLS // 4:
+            earlier = earlier[1:]
+        self.now, self.earlier = work, earlier
+
+    @property
+    def has_model(self) -> bool:
+        return self.now.trained or self.now.saved is not None
+
+    @property
+    def data(self) -> Dataset:
+        if self.now.data is not None:
+            return self.now.data
+        if self.now.saved:
+            raise PerceptronError(
+                "That needs data, and a saved model has none. `load` the data to train again."
+            )
+        raise PerceptronError("There is no data. `load` or `generate` some, or type a row: `add 3,3 +1`.")
+
+    @property
+    def run(self) -> Run:
+        if self.now.run is None:
+            self.data  # noqa: B018  # no data is the deeper cause
+            raise PerceptronError("There is no model yet. Type a number of iterations, `train` or `fit`.")
+        return self.now.run
+
+    @property
+    def outcome(self) -> Outcome:
+        return self.now.saved or self.run.outcome
+
+    def settings(self, given: dict[str, Any]) -> Settings:
+        """Any setting given means the defaults plus those. None means the current run's."""
+        return self.now.run.settings if self.now.run and not given else settings_from(**given)
+
+    def take(self, run: Run, trained: bool = True) -> Run:
+        self.replace(Work(self.data, run, trained=trained))
+        return run
+
+    def run_for(self, given: dict[str, Any]) -> tuple[Run, bool]:
+        """The run that a line with these settings works on, and whether it is new."""
+        if given or self.now.run is None:
+            return self.take(Run(self.data, settings_from(**given))), True
+        self.now = self.now._replace(trained=True)
+        return self.run, False

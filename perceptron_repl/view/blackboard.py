@@ -1,0 +1,83 @@
+"""One step of a run, worked out as one would write it on a blackboard."""
+
+import numpy as np
+
+from perceptron_repl.data.arrays import Floats
+from perceptron_repl.learn.rule import State
+from perceptron_repl.learn.run import Run
+from perceptron_repl.view.scatter import Scene
+from perceptron_repl.view.text import Screen, number, total, vector
+
+
+def lesson(screen: Screen, run: Run) -> tuple[list[str], Scene]:
+    """The arithmetic of the step that the run stands at, and what to plot for it."""
+    after, data = run.state, run.data
+    if not after.step:
+        return ["Step 0: the start. No row has been visited yet."], Scene(data, run.model_at(after))
+    before = run.state_at(after.step - 1)
+    step = next(run.replay(before.step, after.step))
+    row, score, updated = int(step.row[0]), float(step.score[0]), bool(step.updated[0])
+    label, most = int(data.y[row]), max(2, screen.width // 26)
+
+    name = data.schema.side(label)
+    y = f"y = {label:+}" + ("" if name == f"{label:+}" else f" ({name})")
+    point = vector(run.problem.points[row], most) + (" once scaled" if run.settings.scale else "")
+    title = f"Step {after.step:,}" + (f", update {after.updates:,}" if updated else "")
+    if score:
+        why = f"which says {step.predicted[0]:+}: " + ("a mistake" if updated else "right")
+    else:
+        why = "on the line: " + ("a mistake" if updated else "right, by --tie")
+    factors, values = _factors(run, before, row)
+    lines = [
+        f"{screen.paint(title, bold=True)}: row {row + 1} is x = {point}, {y}.",
+        f"  score = {_products(factors, values, _bias(run, before), most)} = {number(score)}, {why}",
+        *(_update(run, before, after, row, most) if updated else ["  no update"]),
+    ]
+    was = run.model_at(before) if updated else None
+    return screen.wrap(*lines), Scene(data, run.model_at(after), before=was, picked=[row])
+
+
+def _weights(run: Run, state: State) -> Floats:
+    """In the units that the rule works in: with --scale, the scaled ones."""
+    if run.settings.scale:
+        return (state.weights[:-1] * run.settings.rate).round(12 - int(np.log10(run.settings.rate)))
+    return run.problem.line(state.weights)[:-1]
+
+
+def _bias(run: Run, state: State) -> float:
+    if run.problem.dual or run.settings.scale:
+        return float(run.problem.bias(state.weights))
+    return float(run.problem.line(state.weights)[-1])
+
+
+def _factors(run: Run, state: State, row: int) -> tuple[Floats, Floats]:
+    """The two lists whose products add up to the score, less the bias."""
+    if not run.problem.dual:
+        return _weights(run, state), run.problem.points[row]
+    pulls = run.problem.alpha(state.weights) * run.data.y
+    used = np.flatnonzero(pulls) if pulls.any() else np.array([row])
+    return pulls[used], run.problem.task.rows[row, used]
+
+
+def _products(factors: Floats, values: Floats, bias: float, most: int) -> str:
+    terms = [
+        (factor, f"*({number(value)})" if value < 0 else f"*{number(value)}")
+        for factor, value in zip(factors[:most], values, strict=False)
+    ]
+    if len(factors) > most:
+        terms[-1] = terms[-1][0], terms[-1][1] + " + ..."
+    return total([*terms, (bias, "")])
+
+
+def _update(run: Run, before: State, after: State, row: int, most: int) -> list[str]:
+    rate = run.settings.rate
+    sign = "+" if run.data.y[row] > 0 else "-"
+    bias = f"  b = {number(_bias(run, before))} {sign} {number(rate)} = {number(_bias(run, after))}"
+    if run.problem.dual:
+        old, new = (number(run.problem.alpha(state.weights)[row]) for state in (before, after))
+        return [f"  alpha{row + 1} = {old} + {number(rate)} = {new}", bias]
+    old, point, new = (
+        vector(values, most if len(values) <= most else most - 1)
+        for values in (_weights(run, before), run.problem.points[row], _weights(run, after))
+    )
+    return [f"  w = {old} {sign} {number(rate)}*{point} = {new}", bias]

@@ -1,0 +1,119 @@
+"""The screen's size and abilities, and the basics of text on it: numbers, colour, tables."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+# Of the 256 colours, these read on dark and light backgrounds alike.
+BLUE, ORANGE, GREEN, RED, PURPLE, GREY, TEAL = 33, 166, 34, 196, 135, 244, 37
+PROMPT_LINES = 2  # the prompt and the status bar
+_COLOUR_CODE = r"\x1b\[[\d;]*m"
+
+
+class Screen(NamedTuple):
+    width: int = 80
+    height: int = 24
+    colour: bool = False
+    ascii: bool = False
+    wraps: bool = False  # a terminal would break long lines in mid-word; a file should keep them whole
+    encoding: str = "utf-8"
+
+    def paint(self, text: str, colour: int | None = None, bold: bool = False, inverse: bool = False) -> str:
+        codes = ["1"] * bold + ["7"] * inverse + [f"38;5;{colour}"] * (colour is not None)
+        return f"\x1b[{';'.join(codes)}m{text}\x1b[0m" if self.colour and codes else text
+
+    def spell(self, text: str) -> str:
+        """As it will be shown: what the encoding lacks is spelled out."""
+        return (
+            text if text.isascii() else text.encode(self.encoding, "backslashreplace").decode(self.encoding)
+        )
+
+    def shorten(self, text: str, most: int) -> str:
+        text = self.spell(text)
+        if width(text) <= most:
+            return text
+        text = text[:most]
+        while text and width(text) > most - 1:
+            text = text[:-1]
+        return text + "~"
+
+    def wrap(self, *paragraphs: str) -> list[str]:
+        if not self.wraps:
+            return list(paragraphs)
+        # A command in backticks stays on one line, to be copied.
+        words = (re.findall(r"^ +\S+|(?:`[^`]*`|\S)+", self.spell(paragraph)) for paragraph in paragraphs)
+        return [line for paragraph in words for line in self.fill(paragraph, " ")]
+
+    def fill(self, items: Iterable[str], gap: str) -> list[str]:
+        lines = [""]
+        for item in items:
+            if lines[-1] and width(lines[-1] + gap + item) > self.width:
+                lines.append("")
+            lines[-1] += (gap if lines[-1] else "") + item
+        return lines
+
+    def height_of(self, lines: Iterable[str]) -> int:
+        return sum(max(width(line) - 1, 0) // self.width + 1 for line in lines)
+
+    def table(self, rows: Sequence[Sequence[str]], left: int = 0, keep_last: int = 0) -> list[str]:
+        """Aligned columns, the first `left` of them to the left. Those that do not fit give way to dots."""
+        columns = [[self.spell(cell) for cell in column] for column in zip(*rows, strict=True)]
+        sizes = [max(map(width, column)) for column in columns]
+        if keep_last and sum(sizes) + 2 * len(sizes) - 2 > self.width:
+            room, shown = self.width - sum(sizes[-keep_last:]) - 2 * keep_last - 3, 0
+            while (room := room - sizes[shown] - 2) >= 0:
+                shown += 1
+            if shown:
+                columns[shown:-keep_last], sizes[shown:-keep_last] = [["..."] * len(rows)], [3]
+        lines = [
+            "  ".join(pad(cell, sizes[place], place < left) for place, cell in enumerate(row)).rstrip()
+            for row in zip(*columns, strict=True)
+        ]
+        return [self.paint(lines[0], bold=True), *lines[1:]]
+
+
+def width(text: str) -> int:
+    """In terminal cells. A Chinese character takes two, an accent none."""
+    if "\x1b" in text:
+        text = re.sub(_COLOUR_CODE, "", text)
+    if text.isascii():
+        return len(text)
+    visible = (letter for letter in text if unicodedata.category(letter) not in ("Mn", "Me", "Cf"))
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in visible)
+
+
+def pad(text: str, size: int, left: bool = False) -> str:
+    spaces = " " * (size - width(text))
+    return text + spaces if left else spaces + text
+
+
+def number(value: float, digits: int = 6) -> str:
+    """
+    >>> number(0.1 + 0.2), number(-0.0), number(1234567.0), number(1e20)
+    ('0.3', '0', '1234567', '1e+20')
+    """
+    return f"{value:.0f}" if 10**digits <= abs(value) < 1e9 else f"{value + 0.0:.{digits}g}"
+
+
+def vector(values: Iterable[float], most: int = 4, digits: int = 6) -> str:
+    values = list(values)
+    return (
+        "("
+        + ", ".join([number(value, digits) for value in values[:most]] + ["..."] * (len(values) > most))
+        + ")"
+    )
+
+
+def total(terms: Iterable[tuple[float, str]], digits: int = 6) -> str:
+    """
+    >>> total([(-2, "*x1"), (-0.5, "*x2"), (3, "")])
+    '-2*x1 - 0.5*x2 + 3'
+    """
+    text = "".join(f" {'-' if size < 0 else '+'} {number(abs(size), digits)}{name}" for size, name in terms)
+    return text[3:] if text[1] == "+" else "-" + text[3:]
+
+
+def percent(share: float) -> str:
+    """Never 100% unless it is."""
+    return f"{min(share, 0.999) if share < 1 else 1:.1%}"
