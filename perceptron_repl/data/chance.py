@@ -37,4 +37,4 @@ class Dice:
 
     def normal(self, *shape: int) -> Floats:
         radius = np.sqrt(-2 * np.log1p(-self.uniform(*shape)))
-        return radius * np.cos(2 * np.pi * self.uniform(*shape))
+        return np.asarray(radius * np.cos(2 * np.pi * self.uniform(*shape)))

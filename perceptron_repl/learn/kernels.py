@@ -29,7 +29,7 @@ class Kernel(NamedTuple):
         points, others = points - others[:1], others - others[:1]
         squares = (points**2).sum(axis=1)[:, None] + (others**2).sum(axis=1) - 2 * points @ others.T
         with np.errstate(over="ignore"):
-            return np.exp(-self.gamma * np.maximum(squares, 0))
+            return np.asarray(np.exp(-self.gamma * np.maximum(squares, 0)))
 
     def gram(self, points: Floats) -> Floats:
         if len(points) > MAX_DUAL_ROWS:

@@ -53,6 +53,10 @@ class Command(NamedTuple):
     handler: Handler
 
     @property
+    def description(self) -> str:
+        return self.handler.__doc__ or self.summary
+
+    @property
     def options(self) -> dict[str, Parameter]:
         return {parameter.name: parameter for parameter in self.parameters if parameter.is_option}
 

@@ -8,19 +8,22 @@ from perceptron_repl.view.text import number
 
 
 class Axis(NamedTuple):
-    name: str
+    name: str  # empty for an axis that measures nothing
     low: float
     high: float
     whole: bool = False  # whether it counts something
-    fixed_ticks: tuple[tuple[float, str], ...] = ()
 
     def to_cells(self, values: Floats, cells: int) -> Floats:
         return (values - self.low) * (cells / (self.high - self.low))
 
+    def widened(self, share: float) -> "Axis":
+        room = (self.high - self.low) * share if self.name else 0
+        return self._replace(low=self.low - room, high=self.high + room)
+
     def ticks(self, most: int) -> list[tuple[float, str]]:
         """About `most` of them at 1, 2 or 5 times a power of ten."""
-        if self.fixed_ticks:
-            return list(self.fixed_ticks)
+        if not self.name:
+            return []
         rough = max((self.high - self.low) / max(most, 2), self.whole)
         unit = 10.0 ** math.floor(math.log10(rough))
         step = next(factor * unit for factor in (1, 2, 5, 10) if factor * unit >= rough * 0.999)

@@ -21,20 +21,24 @@ def lesson(screen: Screen, run: Run) -> tuple[list[str], Scene]:
 
     name = data.schema.side(label)
     y = f"y = {label:+}" + ("" if name == f"{label:+}" else f" ({name})")
-    point = vector(run.problem.points[row], most) + (" once scaled" if run.settings.scale else "")
+    point = _brief(run.problem.points[row], most) + (" scaled" if run.settings.scale else "")
     title = f"Step {after.step:,}" + (f", update {after.updates:,}" if updated else "")
-    if score:
-        why = f"which says {step.predicted[0]:+}: " + ("a mistake" if updated else "right")
-    else:
-        why = "on the line: " + ("a mistake" if updated else "right, by --tie")
-    factors, values = _factors(run, before, row)
+    reading = f"That predicts {step.predicted[0]:+}" if score else "That is on the line"
+    outcome = [f"  {reading}, which is right{'' if score else ' by --tie'}: no update."]
+    if updated:
+        bias, weights = _update(run, before, after, row, most)
+        outcome = [f"  {reading}: a mistake. So {bias}, and", f"  {weights}"]
     lines = [
         f"{screen.paint(title, bold=True)}: row {row + 1} is x = {point}, {y}.",
-        f"  score = {_products(factors, values, _bias(run, before), most)} = {number(score)}, {why}",
-        *(_update(run, before, after, row, most) if updated else ["  no update"]),
+        f"  score = {_products(*_factors(run, before, row), _bias(run, before), most)} = {number(score)}",
+        *outcome,
     ]
     was = run.model_at(before) if updated else None
-    return screen.wrap(*lines), Scene(data, run.model_at(after), before=was, picked=[row])
+    return screen.wrap(*lines), Scene(data, run.model_at(after), before=was, picked=row)
+
+
+def _brief(values: Floats, most: int) -> str:
+    return vector(values, most if len(values) <= most else most - 1, digits=6 if len(values) <= 2 else 4)
 
 
 def _weights(run: Run, state: State) -> Floats:
@@ -69,15 +73,15 @@ def _products(factors: Floats, values: Floats, bias: float, most: int) -> str:
     return total([*terms, (bias, "")])
 
 
-def _update(run: Run, before: State, after: State, row: int, most: int) -> list[str]:
+def _update(run: Run, before: State, after: State, row: int, most: int) -> tuple[str, str]:
     rate = run.settings.rate
     sign = "+" if run.data.y[row] > 0 else "-"
-    bias = f"  b = {number(_bias(run, before))} {sign} {number(rate)} = {number(_bias(run, after))}"
+    bias = f"b = {number(_bias(run, before))} {sign} {number(rate)} = {number(_bias(run, after))}"
     if run.problem.dual:
         old, new = (number(run.problem.alpha(state.weights)[row]) for state in (before, after))
-        return [f"  alpha{row + 1} = {old} + {number(rate)} = {new}", bias]
+        return bias, f"alpha{row + 1} = {old} + {number(rate)} = {new}"
     old, point, new = (
-        vector(values, most if len(values) <= most else most - 1)
+        _brief(values, most)
         for values in (_weights(run, before), run.problem.points[row], _weights(run, after))
     )
-    return [f"  w = {old} {sign} {number(rate)}*{point} = {new}", bias]
+    return bias, f"w = {old} {sign} {number(rate)}*{point} = {new}"

@@ -23,7 +23,7 @@ _FRAME_LINES = 4  # its top and bottom, the ticks and the x axis's name
 class Mark(NamedTuple):
     glyph: str
     ascii: str
-    colour: int | None
+    colour: int
     loud: bool = False
 
     def shown(self, screen: Screen) -> str:

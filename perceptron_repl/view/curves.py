@@ -95,7 +95,7 @@ def weights(screen: Screen, run: Run, lines: int) -> list[str]:
 def histogram(screen: Screen, values: Floats) -> list[str]:
     """Of whole numbers. A long tail is gathered in the last bar, or it would crush the rest."""
     low, high = values.min(), np.sort(values)[int(0.98 * len(values))]
-    ticks = Axis("", low, high + 1, whole=True).ticks(10)
+    ticks = Axis("updates", low, high + 1, whole=True).ticks(10)
     size = int(ticks[1][0] - ticks[0][0])
     first, last = int(low // size), int(high // size)
     counts = np.bincount(np.minimum(values // size, last + 1).astype(int) - first)

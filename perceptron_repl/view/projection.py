@@ -82,7 +82,7 @@ def _number_line(data: Dataset) -> Projection:
     """Each class has a lane of its own, so that neither hides the other."""
     return Projection(
         _feature_axis(data, 0),
-        Axis("", -1.5, 1.5, fixed_ticks=((0, " "),)),
+        Axis("", -1.5, 1.5),
         (data.x[:, 0], data.y.astype(float)),
         lambda points: (points[:, 0], np.zeros(len(points))),
         lambda model: _slice_through(data, model, (0,)),

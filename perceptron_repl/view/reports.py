@@ -67,10 +67,11 @@ def standing(screen: Screen, verdict: Verdict) -> str:
     return f"{screen.paint('Not separated', ORANGE, bold=True)}: {text}."
 
 
-def verdict(screen: Screen, outcome: Outcome) -> str:
+def verdict(screen: Screen, outcome: Outcome) -> list[str]:
     kept = "" if outcome.settings.keep == "last" else f", {outcome.settings.keep} kept"
     counts = f"{counted(outcome.steps, 'step')}, {counted(outcome.updates, 'update')}"
-    return f"{counts}, seed {outcome.settings.seed}{kept}. {standing(screen, outcome.verdict)}"
+    sentences = f"{counts}, seed {outcome.settings.seed}{kept}.", standing(screen, outcome.verdict)
+    return screen.wrap(*screen.fill(sentences, " ")) if screen.wraps else [" ".join(sentences)]
 
 
 def advice(run: Run, separable: bool | None) -> str:
@@ -121,7 +122,7 @@ def model(screen: Screen, outcome: Outcome, gram: Floats | None) -> list[str]:
         rows = [[str(place + 1), *map(number, row)] for place, row in enumerate(gram)]
         lines += screen.table([["Gram", *(row[0] for row in rows)], *rows], keep_last=1)
     return lines + screen.wrap(
-        f"Settings: {outcome.settings.typed('order', 'rate', 'tie')}", verdict(screen, outcome)
+        f"Settings: {outcome.settings.typed('order', 'rate', 'tie')}", *verdict(screen, outcome)
     )
 
 

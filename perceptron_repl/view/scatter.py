@@ -5,22 +5,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_repl.data.arrays import Floats, Ints, Mask
+from perceptron_repl.data.arrays import Floats, Ints
 from perceptron_repl.data.dataset import Dataset
 from perceptron_repl.learn.model import Model, signs
 from perceptron_repl.view.axes import Axis, around
-from perceptron_repl.view.boundary import Boundary, cell_on_side, trace
+from perceptron_repl.view.boundary import cell_on_side, trace
 from perceptron_repl.view.canvas import DOTS_ACROSS, DOTS_UP, Canvas, Mark
 from perceptron_repl.view.projection import held_fixed, project
-from perceptron_repl.view.text import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, Screen, number, vector
+from perceptron_repl.view.text import BLUE, GOLD, GREEN, GREY, ORANGE, PURPLE, RED, Screen, number, vector
 
 NEGATIVE, POSITIVE = Mark("x", "x", ORANGE), Mark("●", "o", BLUE)
 BOTH = Mark("&", "&", PURPLE)
 WRONG = Mark("!", "!", RED, loud=True)
 QUERY = Mark("?", "?", PURPLE, loud=True)
-PICKED = Mark("@", "@", None, loud=True)
+PICKED = Mark("@", "@", GOLD, loud=True)
 LINE, LINE_BEFORE = Mark("⠒⠒", "*", GREEN), Mark("⠂⠂", ":", GREY)
 SHADE = Mark("·", ".", BLUE)
+PROOF = Mark("O", "O", BLUE, loud=True), Mark("X", "X", ORANGE, loud=True)
+_FEW_ROWS, _CROWD = 20, 300
 
 
 class Scene(NamedTuple):
@@ -29,16 +31,17 @@ class Scene(NamedTuple):
     query: tuple[float, ...] | None = None
     features: tuple[int, int] | None = None
     before: Model | None = None
-    picked: Sequence[int] = ()
-    picked_as: str = "picked"
+    picked: int | None = None
+    proof: Sequence[int] = ()
 
 
 def scatter(screen: Screen, scene: Scene, lines: int, steady: bool = False) -> list[str]:
     """The plot with its key and notes, in `lines` lines unless the window is tiny.
 
-    A `steady` plot always keeps a line for notes, so that its frame holds still from one to the next.
+    A `steady` plot always has a full key and a line for notes, so
+    its frame holds still from one to the next.
     """
-    plot, note_lines = _Plot(screen, scene), int(steady)
+    plot, note_lines = _Plot(screen, scene, steady), int(steady)
     plot.draw(lines - note_lines)
     if plot.has_both or screen.height_of(plot.notes()) > note_lines:  # known only now, and they need room
         plot.draw(lines - max(note_lines, screen.height_of(plot.notes())))
@@ -59,10 +62,13 @@ def _reaching(axis: Axis, value: float) -> Axis | None:
 
 
 class _Plot:
-    def __init__(self, screen: Screen, scene: Scene) -> None:
-        self.screen, self.scene = screen, scene
+    def __init__(self, screen: Screen, scene: Scene, steady: bool) -> None:
+        self.screen, self.scene, self.steady = screen, scene, steady
         data, model = scene.data, scene.model
-        self.view = view = project(data, model, scene.features)
+        view = project(data, model, scene.features)
+        if steady and len(data) <= _FEW_ROWS:  # a run's first lines pass near the origin, far from the points
+            view = view._replace(x=view.x.widened(0.2), y=view.y.widened(0.2))
+        self.view = view
         self.scores = model.scores(data.x) if model else np.zeros(len(data))
         self.wrong = signs(self.scores, model.tie) != data.y if model else np.zeros(len(data), bool)
         self.field, self.old_field = (
@@ -76,20 +82,25 @@ class _Plot:
                 self.view, self.query = view._replace(x=x, y=y), np.array([scene.query])
 
     def _key(self) -> list[str]:
-        schema = self.scene.data.schema
-        negative, positive = (self.screen.shorten(name, 24) for name in schema.sides)
+        scene, steady = self.scene, self.steady
+        negative, positive = (self.screen.shorten(name, 24) for name in scene.data.schema.sides)
         entries = (
-            (POSITIVE, positive, True),
-            (NEGATIVE, negative, len(schema.classes) > 1),
-            (BOTH, "both", self.has_both),
-            (WRONG, "wrong", self.wrong.any()),
-            (PICKED, self.scene.picked_as, len(self.scene.picked)),
-            (QUERY, "query", self.query is not None),
-            (LINE_BEFORE, "before", self.old_field),
-            (LINE, "after" if self.scene.before else "boundary", self.field),
-            (SHADE, f"{positive} side", self.field),
+            ((POSITIVE,), positive, True),
+            ((NEGATIVE,), negative, len(scene.data.schema.classes) > 1),
+            ((BOTH,), "both", self.has_both or (steady and len(scene.data) > _FEW_ROWS)),
+            ((WRONG,), "wrong", steady or self.wrong.any()),
+            ((PICKED,), "picked", steady),
+            (PROOF, "proof", scene.proof),
+            ((QUERY,), "query", self.query is not None),
+            ((LINE_BEFORE,), "before", steady and self.view.features),
+            ((LINE,), "after" if steady else "boundary", steady or self.field),
+            ((SHADE,), f"{positive} side", steady or self.field),
         )
-        return [f"{mark.shown(self.screen)} {text}" for mark, text, is_there in entries if is_there]
+        return [
+            " ".join([*(mark.shown(self.screen) for mark in marks), text])
+            for marks, text, is_there in entries
+            if is_there
+        ]
 
     def draw(self, lines: int) -> None:
         most_rows = 3 if self.scene.data.x.shape[1] == 1 else lines
@@ -99,7 +110,8 @@ class _Plot:
         self.boundary, self.old = (each and trace(canvas, each) for each in (self.field, self.old_field))
         if self.boundary:
             rows, columns = np.indices(self.boundary.positive.shape)
-            canvas.mark(self.boundary.positive & (rows % 2 == 1) & (columns % 6 == 2), SHADE)
+            clear = self.boundary.positive & ~canvas.cells_under(self.boundary.dots)
+            canvas.mark(clear & (rows % 2 == 1) & (columns % 8 == 3), SHADE)
         if self.old:
             rows, columns = np.indices(self.old.dots.shape)
             dashes = (rows // DOTS_UP + columns // DOTS_ACROSS) % 2 == 0
@@ -119,25 +131,26 @@ class _Plot:
         canvas.mark((everything > 0) & (positives == 0), NEGATIVE)
         canvas.mark((everything > 0) & (positives == everything), POSITIVE)
         canvas.mark(is_both, BOTH)
-        if self.boundary and self._is_buried(self.boundary, everything > 0) and len(scene.data) > 200:
+        if self.boundary and len(scene.data) > _CROWD:  # or they would bury it
             canvas.stroke(self.boundary.dots, LINE)
         if self.query is not None and scene.model:
             place = self._cells(self.view.place(self.query), scene.model.scores(self.query))
             canvas.mark(self._count(place) > 0, QUERY)
 
         # Where a few wrong rows hide among many right ones, the mark is quiet and in the majority's colour.
-        is_few = (wrong > 0) & (5 * wrong <= everything) & (len(scene.data) > 1000)
+        is_few = (wrong > 0) & (5 * wrong <= everything) & (len(scene.data) > 3 * _CROWD)
         canvas.mark(is_few & (2 * positives > everything), WRONG._replace(colour=BLUE, loud=False))
         canvas.mark(is_few & (2 * positives <= everything), WRONG._replace(colour=ORANGE, loud=False))
         canvas.mark((wrong > 0) & ~is_few, WRONG)
-        if self.boundary and self._is_buried(self.boundary, wrong > 0) and np.mean(wrong > 0) > 0.25:
+        if self.boundary and np.mean(wrong > 0) > 0.2:
             self.line_on_top = True
             canvas.stroke(self.boundary.dots, LINE)
-        canvas.mark(self._count(cells[list(scene.picked)]) > 0, PICKED)
-
-    def _is_buried(self, boundary: Boundary, taken: Mask) -> bool:
-        line = self.canvas.cells_under(boundary.dots).ravel()
-        return bool(2 * np.count_nonzero(line & taken) > np.count_nonzero(line))
+        for mark, side in zip(PROOF, (1, -1), strict=True):
+            canvas.mark(
+                self._count(cells[[row for row in scene.proof if scene.data.y[row] == side]]) > 0, mark
+            )
+        if scene.picked is not None:
+            canvas.mark(self._count(cells[[scene.picked]]) > 0, PICKED)
 
     def _count(self, cells: Ints) -> Ints:
         return np.bincount(cells, minlength=self.canvas.rows * self.canvas.columns)
@@ -156,9 +169,11 @@ class _Plot:
         scene = self.scene
         notes = [self._about_boundary(scene.model)] if scene.model else []
         if scene.before and not scene.before.weights.any():
-            notes.append("There was no line before: the weights were 0.")
+            notes.append("Before, w was 0: no line.")
         elif self.old and not self.old.dots.any():
-            notes.append("The line before was off the plot.")
+            notes.append("The old line is off the plot.")
+        if scene.picked is not None and self.wrong[scene.picked]:
+            notes.append("The picked row is still wrong.")
         if self.line_on_top:
             notes.append("The boundary is drawn over the crowd.")
         if scene.query and self.query is None:

@@ -28,6 +28,11 @@ def _numbers(values: Floats) -> list[str]:
     return text.replace(".0\n", "\n").replace("nan", "").split("\n")[:-1]
 
 
+def _computed(values: Floats) -> list[str]:
+    """Without the noise in the last digits."""
+    return [f"{value:.12g}".replace("nan", "") for value in (values + 0.0).tolist()]
+
+
 def _names(names: Sequence[str], picks: Iterable[int]) -> list[str]:
     return list(map([_text(name) if name else "" for name in names].__getitem__, picks))
 
@@ -58,7 +63,7 @@ def prediction_sheet(
             rows,
             *map(_numbers, x[piece].T),
             [cells[label] for label in labels[piece]],
-            _numbers(scores[piece]),
+            _computed(scores[piece]),
         )
 
 
@@ -76,7 +81,7 @@ def log_sheet(run: Run) -> Iterator[str]:
         yield _lines(
             *map(_numbers, (steps.step + 0.0, steps.row + 1.0, *data.x[steps.row].T)),
             _names(sides, (data.y[steps.row] > 0).tolist()),
-            _numbers(steps.score),
+            _computed(steps.score),
             _names(sides, (steps.predicted > 0).tolist()),
             *map(_numbers, (steps.updated + 0.0, *filled)),
         )

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 # Of the 256 colours, these read on dark and light backgrounds alike.
-BLUE, ORANGE, GREEN, RED, PURPLE, GREY, TEAL = 33, 166, 34, 196, 135, 244, 37
+BLUE, ORANGE, GREEN, RED, PURPLE, GREY, TEAL, GOLD = 33, 166, 34, 196, 135, 244, 37, 172
 PROMPT_LINES = 2  # the prompt and the status bar
 _COLOUR_CODE = r"\x1b\[[\d;]*m"
 

@@ -60,15 +60,16 @@ def _change(workspace: Workspace, work: Work, lead: str) -> Result:
     return Result(lambda: _fields(work), lambda screen: screen.wrap(*_describe(work, lead), *ended))
 
 
-@command("datasets", "List the bundled datasets")
+@command("datasets", "list the bundled sets")
 def datasets(workspace: Workspace) -> Result:
+    """List the bundled datasets."""
     rows = [("load ...", ""), *catalog.BUNDLED.items()]
     return Result(lambda: {"datasets": list(catalog.BUNDLED)}, lambda screen: screen.table(rows, left=2))
 
 
 @command(
     "load",
-    "Load a bundled set, a data file or a saved model",
+    "a bundled set, file or model",
     Parameter(
         "source",
         "SOURCE",
@@ -87,6 +88,7 @@ def datasets(workspace: Workspace) -> Result:
     examples=("load iris --features petal_length,petal_width", "load iris --classes versicolor,virginica"),
 )
 def load(workspace: Workspace, source: str, **options: str) -> Result:
+    """Load a bundled set, a data file or a saved model."""
     if source in catalog.BUNDLED or not modelfile.is_model(source):
         data = catalog.load(source, **options)
         return _change(workspace, Work(data), f"Loaded {data.name}")
@@ -99,7 +101,7 @@ def load(workspace: Workspace, source: str, **options: str) -> Result:
 
 @command(
     "generate",
-    "Make up a dataset",
+    "make up a dataset",
     choice("kind", "KIND", "blobs (default) and line are separable; xor, circles and moons are not", KINDS),
     whole("--points", "N", "how many (100)"),
     whole("--seed", "N", "the same seed gives the same points"),
@@ -109,12 +111,14 @@ def load(workspace: Workspace, source: str, **options: str) -> Result:
     examples=("generate blobs --points 200 --noise 0.05", "generate moons"),
 )
 def generate_data(workspace: Workspace, seed: int | None = None, **options: Any) -> Result:
+    """Make up a dataset."""
     recipe = Recipe(seed_or_fresh(seed), **options)
     return _change(workspace, Work(generate(recipe)), f"Generated {recipe.kind} with seed {recipe.seed}")
 
 
-@command("data", "Show a summary and the first rows")
+@command("data", "summary and first rows")
 def show_data(workspace: Workspace) -> Result:
+    """Show a summary of the data and its first rows."""
     work = workspace.now
     data = workspace.data if work.saved else work.data
 
@@ -125,8 +129,9 @@ def show_data(workspace: Workspace) -> Result:
     return Result(lambda: _fields(work), text)
 
 
-@command("clear", "Empty the data, to type rows in by hand")
+@command("clear", "empty the data")
 def clear(workspace: Workspace) -> Result:
+    """Empty the data, to type rows in by hand."""
     return _change(workspace, Work(), "Cleared")
 
 
@@ -148,13 +153,14 @@ def _point_and_label(text: str, data: Dataset | None) -> tuple[tuple[float, ...]
 
 @command(
     "add",
-    "Add a row: its values, then its class",
+    "type a row in",
     Parameter(
         "row", "X1,X2 CLASS", "any number of values, and any two class names", required=True, takes_rest=True
     ),
     examples=("add 3,3 +1",),
 )
 def add(workspace: Workspace, row: str) -> Result:
+    """Add a row: its values, then its class."""
     old = workspace.data if workspace.now.saved else workspace.now.data
     point, label = _point_and_label(row, old)
     return _change(workspace, Work(with_row(old, point, label)), f"Added {vector(point)} {label}")
@@ -162,16 +168,18 @@ def add(workspace: Workspace, row: str) -> Result:
 
 @command(
     "remove",
-    "Remove a row",
+    "take a row out",
     whole("row", "ROW", "its number in `data`", required=True),
     examples=("remove 2",),
 )
 def remove(workspace: Workspace, row: int) -> Result:
+    """Remove a row."""
     return _change(workspace, Work(without_row(workspace.data, row)), f"Removed row {row}")
 
 
-@command("undo", "Bring back the data and run that were last replaced")
+@command("undo", "bring back data and run")
 def undo(workspace: Workspace) -> Result:
+    """Bring back the data and run that the last change of data, or new run, replaced."""
     if not workspace.earlier:
         raise PerceptronError("There is nothing to undo. `undo` takes back a change of data, or a new run.")
     work = workspace.earlier[-1]

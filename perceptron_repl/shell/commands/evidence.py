@@ -21,8 +21,9 @@ from perceptron_repl.view.text import Screen, number
 CHECK_SECONDS = 120
 
 
-@command("check", "Decide whether any line or hyperplane separates the data")
+@command("check", "can any line separate it?")
 def check(workspace: Workspace) -> Result:
+    """Decide whether any hyperplane separates the data, and give the margin or the proof."""
     from perceptron_repl.learn import separability
 
     data = workspace.data
@@ -40,7 +41,7 @@ def check(workspace: Workspace) -> Result:
             f"Not separable: no {flat} can split even rows {listing(rows, 12)}, since the convex hulls "
             "of their two classes meet. Try `fit`, or `train --kernel rbf`."
         ]
-        scene = Scene(data, picked=answer.witness.tolist(), picked_as="proof")
+        scene = Scene(data, proof=answer.witness.tolist())
         return Result(
             lambda: {"separable": False, "witness": rows},
             lambda screen: plot_above(screen, scene, screen.wrap(*lines)),
@@ -90,7 +91,7 @@ def _replay_lines(data: Dataset, settings: Settings, goal: Goal) -> list[str]:
 
 @command(
     "trials",
-    "Repeat a run many times and show the spread of its updates",
+    "statistics of many runs",
     whole("count", "N", "how many runs", required=True),
     *LIMITS,
     Parameter("--test", "FILE", "labelled rows to measure the test error on", also_offers=FILES),
@@ -105,6 +106,7 @@ def trials(
     test: str | None = None,
     **given: Any,
 ) -> Result:
+    """Repeat a run many times and show the spread of its updates. The current run is left alone."""
     data, settings, goal = workspace.data, workspace.settings(given), Goal(None, epochs, updates)
     done = run_trials(
         data, settings, goal, count, None if test is None else catalog.load_like(test, data.schema)

@@ -42,13 +42,14 @@ def _write_sheet(file: str, lines: Iterable[str], schema: Schema, force: bool) -
 
 @command(
     "predict",
-    "Give a class and a score for each row of a file",
+    "classify the rows of a file",
     _file("rows with the model's features, with or without labels"),
     Parameter("--out", "FILE", "write them as CSV, instead of showing them", also_offers=FILES),
     _FORCE,
     examples=("predict test.csv", "predict test.csv --out answers.csv"),
 )
 def predict(workspace: Workspace, file: str, out: str | None = None, force: bool = False) -> Result:
+    """Give a class and a score for each row of a file."""
     model = workspace.outcome.model
     x, notes = catalog.points_like(file, model.schema)
     complete, scores = ~np.isnan(x).any(axis=1), np.full(len(x), np.nan)
@@ -86,21 +87,23 @@ def predict(workspace: Workspace, file: str, out: str | None = None, force: bool
     )
 
 
-@command("save", "Save the model as JSON", _file("where to write it"), _FORCE, examples=("save model.json",))
+@command("save", "write the model as JSON", _file("where to write it"), _FORCE, examples=("save model.json",))
 def save(workspace: Workspace, file: str, force: bool = False) -> Result:
+    """Save the model as JSON."""
     modelfile.save(workspace.outcome, file, force)
     return _written("the model", file)
 
 
 @command(
     "export",
-    "Write the data or the log as CSV, or the plot as text",
+    "write data, log or plot",
     choice("what", "data|log|plot", "what to write", ("data", "log", "plot"), required=True),
     _file("where to write it"),
     _FORCE,
     examples=("export data points.csv", "export log steps.csv", "export plot plot.txt"),
 )
 def export(workspace: Workspace, what: str, file: str, force: bool = False) -> Result:
+    """Write the data or the log as CSV, or the plot as text."""
     data = workspace.data
     if what == "plot":
         files.write(

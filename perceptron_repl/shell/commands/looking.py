@@ -59,7 +59,7 @@ def picture(
     if not workspace.has_model:
         return plot_above(screen, Scene(data, features=features), [])
     scene = Scene(data, workspace.outcome.model, workspace.now.query, features)
-    return plot_above(screen, scene, screen.wrap(reports.verdict(screen, workspace.outcome)))
+    return plot_above(screen, scene, reports.verdict(screen, workspace.outcome))
 
 
 def as_plain_text(screen: Screen) -> Screen:
@@ -68,7 +68,7 @@ def as_plain_text(screen: Screen) -> Screen:
 
 @command(
     "plot",
-    "Draw the data and boundary, or the run's `errors` or `weights`",
+    "data, errors or weights",
     Parameter(
         "first",
         "A",
@@ -80,14 +80,16 @@ def as_plain_text(screen: Screen) -> Screen:
     examples=("plot", "plot x2 x1", "plot errors", "plot weights"),
 )
 def plot(workspace: Workspace, **names: str) -> Result:
+    """Draw the data and the boundary, or the run's curves."""
     return Result(
         lambda: {"plot": "\n".join(picture(as_plain_text(workspace.console.screen), workspace, **names))},
         lambda screen: ["\n".join(picture(screen, workspace, **names))],
     )
 
 
-@command("model", "Show the equation, the settings and, in dual form, alpha")
+@command("model", "equation and settings")
 def show_model(workspace: Workspace) -> Result:
+    """Show the equation and the settings; in dual form, alpha and the Gram matrix too."""
     outcome, run = workspace.outcome, workspace.now.run
     gram = run.problem.task.rows if run and run.problem.dual and len(run.data) <= _MOST_GRAM_ROWS else None
     extra = {"gram": None if gram is None else gram.tolist(), "features": outcome.model.schema.features}
@@ -98,11 +100,12 @@ def show_model(workspace: Workspace) -> Result:
 
 @command(
     "score",
-    "Show the accuracy, on the training data or on a file",
+    "accuracy and confusion table",
     Parameter("file", "FILE", "labelled rows with the same features", also_offers=FILES, takes_rest=True),
     examples=("score", "score test.csv"),
 )
 def score(workspace: Workspace, file: str | None = None) -> Result:
+    """Show the accuracy on the training data or on a file, beside the baseline."""
     model = workspace.outcome.model
     if file is None and workspace.now.saved:
         raise PerceptronError("A saved model comes without its data. Name a file to score: `score FILE`.")

@@ -7,7 +7,7 @@ from perceptron_repl.shell.workspace import Workspace
 from perceptron_repl.view.text import Screen
 
 NUMBERS = "A number N trains N steps until there is a model; then 2,5 is a query."
-SETTINGS_RULE = "With any setting from --order on, it starts a new run from the defaults plus those settings."
+SETTINGS_RULE = "Any option from --order on means a new run: the defaults plus those options."
 
 
 def _definitions(screen: Screen, entries: Iterable[tuple[str, str]]) -> Iterator[str]:
@@ -23,12 +23,16 @@ def _definitions(screen: Screen, entries: Iterable[tuple[str, str]]) -> Iterator
 
 
 def _overview(screen: Screen) -> Iterator[str]:
-    yield from _definitions(screen, ((entry.name, entry.summary) for entry in COMMANDS.values()))
+    entries = [
+        f"{screen.paint(f'{name:8}', bold=True)}  {entry.summary:28}" for name, entry in COMMANDS.items()
+    ]
+    half = -(-len(entries) // 2) if screen.width >= 78 else len(entries)  # two columns fit one screen
+    yield from ("  ".join(entries[place::half]).rstrip() for place in range(half))
     yield from screen.wrap(NUMBERS, "`help train` shows a command's options and examples. `q` quits.")
 
 
 def _about(screen: Screen, entry: Command) -> Iterator[str]:
-    yield from screen.wrap(f"{screen.paint(entry.usage, bold=True)}: {entry.summary}.")
+    yield from screen.wrap(f"{screen.paint(entry.usage, bold=True)}: {entry.description}")
     if entry.parameters:
         yield from _definitions(screen, ((parameter.usage, parameter.help) for parameter in entry.parameters))
     if "--order" in entry.options:
@@ -38,11 +42,12 @@ def _about(screen: Screen, entry: Command) -> Iterator[str]:
 
 @command(
     "help",
-    "List the commands, or explain one",
+    "this list",
     Parameter("name", "COMMAND", "the one to explain", also_offers=COMMAND_NAMES),
     examples=("help", "help train"),
 )
 def show_help(workspace: Workspace, name: str | None = None) -> Result:
+    """List the commands, or explain one."""
     entry = None if name in (None, "q", "quit", "exit") else find(name or "")
 
     def text(screen: Screen) -> Iterator[str]:

@@ -31,7 +31,7 @@ def _lesson(run: Run, is_new: bool = False, several: Excerpt | None = None) -> R
         yield from new_run_line(screen, run) if is_new else ()
         yield from logs.table(screen, several) if several else ()
         lines, scene = lesson(screen, run)
-        yield "\n".join(plot_above(screen, scene, screen.wrap(reports.verdict(screen, outcome)), above=lines))
+        yield "\n".join(plot_above(screen, scene, reports.verdict(screen, outcome), above=lines))
 
     this_step = Excerpt(run, ((max(outcome.steps - 1, 0), outcome.steps),))
     return Result(lambda: outcome_fields(outcome, several or this_step), text)
@@ -39,12 +39,13 @@ def _lesson(run: Run, is_new: bool = False, several: Excerpt | None = None) -> R
 
 @command(
     "next",
-    "Make the next update and show its arithmetic",
+    "one update, worked out",
     whole("count", "N", "how many updates (1)"),
     *SETTINGS,
     examples=("next", "next --order cyclic --rate 1", "next 3"),
 )
 def next_update(workspace: Workspace, count: int = 1, **settings: Any) -> Result:
+    """Make the next update and show its arithmetic."""
     run, is_new = workspace.run_for(settings)
     began = run.state
     next_updates(run, count)
@@ -53,7 +54,7 @@ def next_update(workspace: Workspace, count: int = 1, **settings: Any) -> Result
         return Result(
             lambda: outcome_fields(outcome),
             lambda screen: screen.wrap(
-                reports.verdict(screen, outcome),
+                *reports.verdict(screen, outcome),
                 "No update is left. `back` steps back; `reset` starts again.",
             ),
         )
@@ -62,11 +63,12 @@ def next_update(workspace: Workspace, count: int = 1, **settings: Any) -> Result
 
 @command(
     "back",
-    "Take back the last update",
+    "take an update back",
     whole("count", "N", "how many updates (1)"),
     examples=("back", "back 3"),
 )
 def back(workspace: Workspace, count: int = 1) -> Result:
+    """Take back the last update."""
     run = workspace.run
     if count:
         run.seek(updates=max(0, run.state.updates - count))
@@ -75,18 +77,20 @@ def back(workspace: Workspace, count: int = 1) -> Result:
 
 @command(
     "goto",
-    "Move to a step, back or ahead",
+    "move to a step",
     whole("step", "STEP", "0 is the start", True),
     examples=("goto 5",),
 )
 def goto(workspace: Workspace, step: int) -> Result:
+    """Move to a step, back or ahead."""
     run, is_new = workspace.run_for({})
     run.seek(check_steps(step))
     return _lesson(run, is_new)
 
 
-@command("watch", "Play the run as an animation", *SETTINGS, examples=("watch", "watch --order cyclic"))
+@command("watch", "animate the run", *SETTINGS, examples=("watch", "watch --order cyclic"))
 def watch(workspace: Workspace, **settings: Any) -> Result:
+    """Play the run as an animation. Space pauses, left and right step, + and - set the speed."""
     if not workspace.console.can_edit:
         raise PerceptronError(
             "`watch` needs a terminal that can redraw; over SSH, add -t. `next` shows each update here."
@@ -104,12 +108,13 @@ def watch(workspace: Workspace, **settings: Any) -> Result:
 
 @command(
     "log",
-    "Show any part of the run's log",
+    "any part of the log",
     whole("first", "FROM", "the first step to show"),
     whole("last", "TO", "the last (where the run stands)"),
     examples=("log", "log 1 10"),
 )
 def show_log(workspace: Workspace, first: int | None = None, last: int | None = None) -> Result:
+    """Show any part of the run's log."""
     run = workspace.run
     end = run.state.step
     if first is None:

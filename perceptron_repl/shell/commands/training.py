@@ -40,7 +40,7 @@ def _is_separable(workspace: Workspace, run: Run, seconds: float) -> bool | None
 def ending(screen: Screen, workspace: Workspace, run: Run, seconds: float = 0.0) -> list[str]:
     """How every run ends: the plot, the verdict and, if it is not separated, what to try."""
     outcome = run.outcome
-    lines = [reports.verdict(screen, outcome)]
+    lines = reports.verdict(screen, outcome)
     if not outcome.verdict.separated:
         lines.append(reports.advice(run, _is_separable(workspace, run, seconds)))
     return plot_above(screen, Scene(run.data, outcome.model, workspace.now.query), screen.wrap(*lines))
@@ -48,7 +48,7 @@ def ending(screen: Screen, workspace: Workspace, run: Run, seconds: float = 0.0)
 
 @command(
     "train",
-    "Train for N steps, or until the data is separated",
+    "N steps, or until separated",
     whole("steps", "N", "exactly this many steps; without it, until separated, at most 1,000 epochs"),
     *LIMITS,
     choice("--log", "WHAT", "all, updates or none, at any length", ("all", "updates", "none")),
@@ -68,6 +68,7 @@ def train(
     log: str | None = None,
     **settings: Any,
 ) -> Result:
+    """Train for N steps, or until the data is separated."""
     run, is_new = workspace.run_for(settings)
     began, clock = run.state, time.monotonic()
     training.train(run, Goal(steps, epochs, updates))
@@ -86,8 +87,9 @@ def train(
     return Result(lambda: outcome_fields(outcome, excerpt), text)
 
 
-@command("fit", "Train the good default for real data, and cross-validate it", SEED)
+@command("fit", "a good model of real data", SEED)
 def fit(workspace: Workspace, seed: int | None = None) -> Result:
+    """Train scaled, shuffled and averaged, and give the cross-validated accuracy."""
     data, chosen = workspace.data, seed_or_fresh(seed)
     accuracy = training.cross_validate(data, FIT, chosen)
     run = Run(data, FIT._replace(seed=seed), chosen)
@@ -97,7 +99,7 @@ def fit(workspace: Workspace, seed: int | None = None) -> Result:
 
     def text(screen: Screen) -> list[str]:
         lines = [
-            reports.verdict(screen, outcome),
+            *reports.verdict(screen, outcome),
             "A class has under two rows, too few to cross-validate."
             if accuracy is None
             else f"Cross-validated accuracy, on rows left out of training: {percent(accuracy)}.",
@@ -110,7 +112,8 @@ def fit(workspace: Workspace, seed: int | None = None) -> Result:
     return Result(lambda: outcome_fields(outcome) | extra, text)
 
 
-@command("reset", "Start a new run with the same settings")
+@command("reset", "start the run anew")
 def reset(workspace: Workspace) -> Result:
+    """Start a new run with the same settings, and a fresh seed unless one was given."""
     run = workspace.take(Run(workspace.data, workspace.settings({})), trained=False)
     return Result(lambda: outcome_fields(run.outcome), lambda screen: new_run_line(screen, run))

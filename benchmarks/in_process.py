@@ -1,0 +1,120 @@
+"""The Python API beside scikit-learn and mlpack, all warm."""
+
+import os
+import statistics
+import time
+import warnings
+from functools import partial
+
+import mlpack
+import numpy as np
+import plotext
+from sklearn.linear_model import Perceptron as Peer
+
+from benchmarks.measure import duration, heading, noisy, race, row
+from perceptron_repl import Perceptron
+from perceptron_repl.data import catalog
+from perceptron_repl.data.dataset import Recipe
+from perceptron_repl.data.generate import generate
+from perceptron_repl.learn.engine import ENGINE
+from perceptron_repl.learn.run import Run
+from perceptron_repl.learn.settings import Settings
+from perceptron_repl.view.scatter import Scene, scatter
+from perceptron_repl.view.text import Screen
+
+SHAPES = [  # rows, features, epochs
+    (100, 2, 1000),
+    (10_000, 2, 100),
+    (1_000_000, 2, 20),
+    (5_000, 10, 100),
+    (100_000, 20, 20),
+    (1_000, 60, 100),
+    (20_000, 100, 20),
+    (1_000, 784, 20),
+    (10_000, 784, 20),
+]
+SONAR_EPOCHS, SONAR_UPDATES = 275_226, 2_729_231
+
+
+def peer(epochs, shuffle):
+    return Peer(max_iter=epochs, tol=None, shuffle=shuffle)
+
+
+def shapes(seed):
+    heading("Rows x features, epochs", "Cyclic", "Faster peer", "Ratio", "Shuffled: ratio", "Random: ratio")
+    ratios = []
+    for rows, features, epochs in SHAPES:
+        x, y = noisy(rows, features, seed)
+        ours = [Perceptron(order=order, rate=1, epochs=epochs) for order in ("cyclic", "shuffled", "random")]
+        peers = [peer(epochs, False), peer(epochs, True)]
+        by_mlpack = partial(
+            mlpack.perceptron, training=x, labels=(y > 0).astype(np.uint64), max_iterations=epochs
+        )
+        cyclic, shuffled, random, theirs, theirs_shuffled, mlpacks = race(
+            *(partial(model.fit, x, y) for model in ours + peers), by_mlpack
+        )
+        np.testing.assert_allclose(ours[0].coef_, peers[0].coef_, rtol=1e-9, atol=1e-9)
+        np.testing.assert_allclose(ours[0].intercept_, peers[0].intercept_)
+        best, name = min((theirs, "scikit-learn"), (mlpacks, "mlpack"))
+        ratios.append((best / cyclic, theirs_shuffled / shuffled, theirs_shuffled / random))
+        shown = (f"{ratio:.1f}x" for ratio in ratios[-1])
+        row(f"{rows:,} x {features}, {epochs}", duration(cyclic), f"{duration(best)}, {name}", *shown)
+    row(
+        "Geometric mean",
+        "",
+        "",
+        *(f"{statistics.geometric_mean(each):.1f}x" for each in zip(*ratios, strict=True)),
+    )
+
+
+def sonar():
+    """The data is not ours to ship: set SONAR to a copy of UCI's sonar.all-data."""
+    if "SONAR" not in os.environ:
+        row("Sonar until separated", "skipped: set SONAR", "", "")
+        return
+    data = catalog.load(os.environ["SONAR"])
+    ours, theirs = Perceptron(order="cyclic", rate=1, epochs=300_000), peer(SONAR_EPOCHS, False)
+    mine, peers = race(partial(ours.fit, data.x, data.y), partial(theirs.fit, data.x, data.y), rounds=1)
+    assert (ours.n_updates_, ours.separated_) == (SONAR_UPDATES, True)
+    row("Sonar until separated; scikit-learn", duration(mine), duration(peers), f"{peers / mine:.1f}x")
+
+
+def plotting(seed):
+    run = Run(generate(Recipe(seed, points=1_000_000, noise=0.05)), Settings())
+    run.seek(1000)
+
+    def by_plotext():
+        figure = plotext.figure
+        figure.clear()
+        figure.plot_size(80, 20)
+        figure.draw(figure.signal(*run.data.x[:100_000].T.tolist())).build().string()
+
+    mine, peers = race(lambda: scatter(Screen(), Scene(run.data, run.model), 20), by_plotext, rounds=3)
+    row(
+        "Plotting a million points; plotext given 100,000",
+        duration(mine),
+        duration(peers),
+        f"{peers / mine:.0f}x",
+    )
+
+
+def going_back(seed):
+    run = Run(generate(Recipe(seed, noise=0.05)), Settings())
+    run.seek(100_000_000)
+    times = []
+    for back in (1, 1, 100_000, 1_000_000, 1):
+        began = time.perf_counter()
+        run.seek(updates=run.state.updates - back)
+        times.append(time.perf_counter() - began)
+    row("`back` after 100 million steps, slowest of 5", duration(max(times)), "", "")
+
+
+def run(seed, folder):
+    warnings.simplefilter("ignore")  # scikit-learn remarks on not converging
+    ENGINE.compile_now()
+    shapes(seed)
+    print()
+    heading("Work; beside", "Ours", "Theirs", "Ratio")
+    sonar()
+    plotting(seed)
+    going_back(seed)
