@@ -2,7 +2,6 @@
 
 import os
 import statistics
-import time
 import warnings
 from functools import partial
 
@@ -11,7 +10,7 @@ import numpy as np
 import plotext
 from sklearn.linear_model import Perceptron as Peer
 
-from benchmarks.measure import duration, heading, noisy, race, row
+from benchmarks.measure import duration, heading, noisy, race, row, timed
 from perceptron_repl import Perceptron
 from perceptron_repl.data import catalog
 from perceptron_repl.data.dataset import Recipe
@@ -53,6 +52,7 @@ def shapes(seed):
         cyclic, shuffled, random, theirs, theirs_shuffled, mlpacks = race(
             *(partial(model.fit, x, y) for model in ours + peers), by_mlpack
         )
+        assert all(model.n_steps_ == rows * epochs for model in ours), "a run stopped early"
         np.testing.assert_allclose(ours[0].coef_, peers[0].coef_, rtol=1e-9, atol=1e-9)
         np.testing.assert_allclose(ours[0].intercept_, peers[0].intercept_)
         best, name = min((theirs, "scikit-learn"), (mlpacks, "mlpack"))
@@ -101,11 +101,7 @@ def plotting(seed):
 def going_back(seed):
     run = Run(generate(Recipe(seed, noise=0.05)), Settings())
     run.seek(100_000_000)
-    times = []
-    for back in (1, 1, 100_000, 1_000_000, 1):
-        began = time.perf_counter()
-        run.seek(updates=run.state.updates - back)
-        times.append(time.perf_counter() - began)
+    times = [timed(partial(run.seek, updates=run.state.updates - back)) for back in (1, 1, 10**5, 10**6, 1)]
     row("`back` after 100 million steps, slowest of 5", duration(max(times)), "", "")
 
 

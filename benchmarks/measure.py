@@ -21,14 +21,21 @@ def write_csv(path, x, y):
     return path
 
 
+def timed(work):
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
+
+
 def race(*entrants, rounds=5):
     """Each one's median seconds. They take turns, after a round to warm up, so all meet the same machine."""
     times = [[] for _ in entrants]
     for _ in range(rounds + 1):
         for entrant, taken in zip(entrants, times, strict=True):
-            began = time.perf_counter()
-            entrant()
-            taken.append(time.perf_counter() - began)
+            turn = [timed(entrant)]
+            while sum(turn) < 0.1:  # a short call is repeated: the last entrant's threads are still spinning
+                turn.append(timed(entrant))
+            taken.append(statistics.median(turn))
     return [statistics.median(taken[1:]) for taken in times]
 
 

@@ -15,7 +15,8 @@ ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.sta
 # A child's peak memory starts at its parent's, so a small go-between measures it.
 _PEAK = """import resource, subprocess, sys
 subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // (1024**2 if sys.platform == "darwin" else 1024))"""
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+print(peak // (1024**2 if sys.platform == "darwin" else 1024))"""
 
 
 def ours(*lines):

@@ -8,6 +8,7 @@ import sys
 def main() -> None:
     # Starting and leaving are most of a short session, so both are cut to the bone.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # more take longer to start than they save
+    sys.modules["scipy"] = None  # type: ignore[assignment]  # numba would load it if it could, for nothing
     gc.set_threshold(200_000)  # imports make many objects and no garbage
     try:
         from perceptron_repl.shell.cli import run

@@ -14,7 +14,6 @@ WORD = 2.0**400
 MISSING = frozenset({"", "?", "na", "n/a", "#n/a", "<na>", "nan", "null"})
 # Meant as a number, but not safe to read as one: 1,234  (12)  12-  5%  $3
 _NUMBER_LIKE = re.compile(r"[-+(]?[$€£¥]? ?-?\d+([,.' ]\d{3})*([.,]\d+)?([eE][-+]?\d+)? ?[-%$€£)]?")
-_SWAP_MARKS = str.maketrans(",.", ".,")
 
 
 class Cells(dict[str, float]):
@@ -25,9 +24,10 @@ class Cells(dict[str, float]):
         self.words: list[str] = []
 
     def __missing__(self, text: str) -> float:
-        value = words.to_number(text.translate(_SWAP_MARKS) if self.decimal_comma else text)
-        if value is not None and abs(value) <= MAX_MAGNITUDE:
-            return value
+        if not (self.decimal_comma and "." in text):  # there, a point may be a thousands mark
+            value = words.to_number(text.replace(",", ".") if self.decimal_comma else text)
+            if value is not None and abs(value) <= MAX_MAGNITUDE:
+                return value
         word = words.tidy(text)
         if word != text:
             self[text] = self[word]

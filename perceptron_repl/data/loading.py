@@ -76,8 +76,8 @@ def _classes(table: Table, labels: Floats) -> tuple[list[str], Ints, list[str]]:
     """The class names in the file's order, each row's code, and notes on spellings taken as one."""
     values = np.unique(labels)
     places = np.searchsorted(values, labels)
-    first = np.empty(len(values), int)
-    first[places[::-1]] = np.arange(len(labels))[::-1]
+    first = np.empty(len(values), np.int32)
+    first[places[::-1]] = np.arange(len(labels), dtype=np.int32)[::-1]
     spellings = [table.cells.text(value) for value in values]
     if table.writes_plus_one and "1" in spellings:
         spellings[spellings.index("1")] = "+1"
@@ -90,7 +90,7 @@ def _classes(table: Table, labels: Floats) -> tuple[list[str], Ints, list[str]]:
         merged = [[place] for place in merged[0]]
         notes.append(f"The labels {listing(spellings)} differ only in letter case; each is a class.")
 
-    counts, codes, names = np.bincount(places), np.empty(len(values), np.int32), []
+    counts, codes, names = np.bincount(places), np.empty(len(values), np.min_scalar_type(len(values))), []
     for code, group in enumerate(merged):
         codes[group] = code
         names.append(spellings[max(group, key=lambda place: counts[place])])

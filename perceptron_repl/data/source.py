@@ -14,6 +14,7 @@ from perceptron_repl.errors import PerceptronError
 
 _SPARE_LINES = MAX_ROWS // 100  # for titles, comments and empty lines
 _GLANCE_BYTES = 1 << 18
+_LOOK_LIKE_ASCII = ("utf-7", "hz")  # in the first, +1 would start an escape
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _OTHER_FORMS = {
     b"PAR1": "a Parquet file",
@@ -79,7 +80,7 @@ def opened(path: Path, encoding: str | None, glance: bool) -> Iterator[Source]:
 def _encoding(sample: bytes) -> str:
     import chardet
 
-    encoding = chardet.detect(sample, max_bytes=len(sample))["encoding"]
+    encoding = chardet.detect(sample, max_bytes=len(sample), exclude_encodings=_LOOK_LIKE_ASCII)["encoding"]
     if encoding is None:
         raise unsupported("binary data")
     return encoding
@@ -96,7 +97,7 @@ def _survey(stream: io.BufferedIOBase) -> tuple[int, bytes]:
             raise PerceptronError(f"A line is over the limit of {MAX_LINE_BYTES:,} bytes. Is this a table?")
         rest_of_line = stream.readline(MAX_LINE_BYTES) if b"\n" in block else b""
         if not sample or (sample.isascii() and not block.isascii()):
-            sample = block + rest_of_line
+            sample = block[: 1 << 16] if block.isascii() else block + rest_of_line
         lines, size = lines + ends + 1 + rest_of_line.count(b"\r"), size + len(block) + len(rest_of_line)
         check_size(lines - _SPARE_LINES, 1)
         if size > MAX_FILE_BYTES:

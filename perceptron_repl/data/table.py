@@ -1,7 +1,7 @@
 """From a file to a table of cells."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -126,30 +126,35 @@ class _Reader:
         return Table(values[:count], lines[:count], header, self.cells, bare[:count], plus_one, self._notes())
 
     def _read_clean(self, chunk: list[str], text: str) -> tuple[Floats, Ints] | None:
-        """NumPy reads lines with nothing unusual in them several times faster."""
+        """NumPy reads lines that are each one whole row several times faster."""
         layout = self.layout
         odd_quotes = '"' in text and (text.count('"') % 2 or layout.delimiter + ' "' in text)
         if "#" in text or odd_quotes or text.isspace():
             return None
-        by_lookup = range(layout.width) if layout.decimal_comma else layout.text_columns
+        block = None if layout.decimal_comma else self._parse(chunk, layout.text_columns)
+        block = self._parse(chunk, range(layout.width)) if block is None else block
+        if block is None or (np.isnan(block[:, 0]).any() and np.isnan(block).all(axis=1).any()):
+            return None
+        self.line += len(chunk)
+        return block, np.arange(self.line - len(chunk), self.line)
+
+    def _parse(self, chunk: list[str], looked_up: Collection[int]) -> Floats | None:
+        """The other columns must hold plain numbers only."""
         try:
             block = np.loadtxt(
                 chunk,
-                delimiter=None if layout.delimiter == SPACES else layout.delimiter,
-                converters=dict.fromkeys(by_lookup, self.cells.__getitem__),
+                delimiter=None if self.layout.delimiter == SPACES else self.layout.delimiter,
+                converters=dict.fromkeys(looked_up, self.cells.__getitem__),
                 comments=None,
                 quotechar='"',
                 ndmin=2,
             )
         except ValueError:
             return None
-        parsed = np.delete(block, list(by_lookup), axis=1) if by_lookup else block
-        if block.shape != (len(chunk), layout.width) or not (np.abs(parsed) <= MAX_MAGNITUDE).all():
+        if block.shape != (len(chunk), self.layout.width):
             return None
-        if by_lookup and np.isnan(block).all(axis=1).any():
-            return None
-        self.line += len(chunk)
-        return block, np.arange(self.line - len(chunk), self.line)
+        plain = np.delete(block, list(looked_up), axis=1) if looked_up else block
+        return block if (np.abs(plain) <= MAX_MAGNITUDE).all() else None
 
     def _read_by_row(self, chunk: list[str]) -> tuple[Floats, Ints]:
         values: list[float] = []

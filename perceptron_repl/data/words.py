@@ -7,7 +7,6 @@ from perceptron_repl.data.limits import MAX_MAGNITUDE
 from perceptron_repl.errors import PerceptronError
 
 _PLAIN = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | {ord("−"): ord("-"), ord("、"): ord(",")}
-_NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?")
 _STEERS_TERMINAL = r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
@@ -18,8 +17,12 @@ def plain(text: str) -> str:
 
 def to_number(text: str) -> float | None:
     """Stricter than `float`, which takes `nan`, `inf` and `1_0`."""
-    text = plain(text)
-    return float(text) if _NUMBER.fullmatch(text) else None
+    text = text if text.isascii() else plain(text)
+    try:
+        value = float(text)
+    except ValueError:
+        return None
+    return None if "_" in text or "n" in text or "N" in text else value
 
 
 def number(text: str) -> float:

@@ -21,8 +21,12 @@ def _random(rows: int, seed: int, first: int, count: int) -> Ints:
     return np.right_shift(scaled, 32, out=scaled).astype(np.uint32)
 
 
+def _repeated(pattern: Ints, count: int) -> Ints:
+    return np.tile(pattern, count // len(pattern))
+
+
 def _cyclic(rows: int, seed: int, first: int, count: int) -> Ints:
-    return np.tile(np.arange(rows, dtype=np.uint32), count // rows)
+    return _repeated(np.arange(rows, dtype=np.uint32), count)
 
 
 @Loop
@@ -44,12 +48,13 @@ def _shuffled(rows: int, seed: int, first: int, count: int) -> Ints:
 class Order(NamedTuple):
     visits: Callable[[int, int, int, int], Ints]  # for `count` steps after the `first`
     by_epoch: bool = False  # whether it must be asked for whole epochs
+    repeats: bool = False  # whether every epoch is the same
     pick: int = rule.AS_GIVEN
 
 
 ORDERS = {
     "random": Order(_random),
-    "cyclic": Order(_cyclic, by_epoch=True),
+    "cyclic": Order(_cyclic, by_epoch=True, repeats=True),
     "shuffled": Order(_shuffled, by_epoch=True),
     "first-mistake": Order(_bits, pick=rule.FIRST_MISTAKE),
     "random-mistake": Order(_bits, pick=rule.RANDOM_MISTAKE),
@@ -67,7 +72,7 @@ class Schedule:
             raise PerceptronError(f"--order names row {max(order)}, but rows go from 1 to {rows}.")
         else:
             listed = np.array(order, np.uint32) - 1
-            self.order = Order(lambda rows, seed, first, count: np.tile(listed, count // len(listed)))
+            self.order = Order(lambda rows, seed, first, count: _repeated(listed, count), repeats=True)
             self._period = len(listed)
         self._rows, self._seed = rows, seed
         self._stretch: tuple[int, Ints] = (0, np.empty(0, np.uint32))
@@ -75,6 +80,8 @@ class Schedule:
     def after(self, step: int, most: int) -> Ints:
         """The visits that follow `step`: at least one, and at most `most`."""
         first, visits = self._stretch
+        if self.order.repeats and len(visits) >= most:  # the last stretch will serve again
+            first = step - step % self._period
         if not first <= step < first + len(visits):
             first = step - step % self._period
             count = step + most - first

@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from perceptron_repl.data.arrays import Floats
+from perceptron_repl.data.arrays import Floats, aligned_copy
 from perceptron_repl.data.dataset import Dataset
 from perceptron_repl.errors import PerceptronError, counted
 from perceptron_repl.learn import rule
 from perceptron_repl.learn.kernels import Kernel
 from perceptron_repl.learn.model import Curve, Model, Scaling
+from perceptron_repl.learn.order import Order
 from perceptron_repl.learn.settings import TIES, Settings
-from perceptron_repl.learn.ties import MOST_PLACES, ROUNDING, Ties, decimal_places, spacing
+from perceptron_repl.learn.ties import MOST_PLACES, ROUNDING, Ties, decimal_places, places_of, spacing
 
 _KEEP = {"last": rule.LAST, "pocket": rule.POCKET, "average": rule.AVERAGE}
 _MAX_START = 1e200  # in the rule's units; times any data, it cannot overflow
@@ -27,7 +28,7 @@ def _standardised(data: Dataset) -> tuple[Scaling, Floats]:
 
 
 class Problem:
-    def __init__(self, data: Dataset, settings: Settings, pick: int) -> None:
+    def __init__(self, data: Dataset, settings: Settings, order: Order) -> None:
         if len(data.schema.classes) < 2:
             raise PerceptronError(
                 f"Every row is {data.schema.classes[0]}. `add` a row of the other class first."
@@ -42,12 +43,20 @@ class Problem:
         places = None if settings.scale or settings.kernel == "rbf" else decimal_places(data.x)
         self._weight_places = self._find_weight_places(places)
         self.ties = self._find_ties(places)
-        rows = (self.kernel.gram(self.points) if self.dual else self.points).view()
+        rows = self.kernel.gram(self.points) if self.dual else self.points
+        rows = aligned_copy(rows) if 1000 < rows.size < 200_000 else rows.view()
         rows.flags.writeable = False  # as some callers' arrays are, so one compiled loop serves all
         tolerance = self.ties.tolerance(places) / settings.rate
-        self.task = rule.Task(
-            rows, data.y, tolerance, TIES[settings.tie], self.dual, pick, _KEEP[settings.keep]
-        )
+        tie, keep = TIES[settings.tie], _KEEP[settings.keep]
+        self.task = rule.Task(rows, data.y, tolerance, tie, self.dual, order.pick, keep, self._waits(order))
+
+    def _waits(self, order: Order) -> bool:
+        """Whether the loop would wait for memory. In file order, the processor foresees all but long rows."""
+        if self.dual or order.pick != rule.AS_GIVEN:
+            return False
+        if order.repeats:
+            return self.points.size > 3_000_000 and self.points.shape[1] >= 128
+        return self.points.size > 200_000
 
     def _gamma(self) -> float:
         if self.settings.kernel != "rbf":
@@ -57,7 +66,7 @@ class Problem:
     def _find_weight_places(self, data_places: int | None) -> int | None:
         if data_places is None or self.curved:
             return None
-        rate = decimal_places(np.array([self.settings.rate]))
+        rate = places_of(self.settings.rate)
         start = decimal_places(np.array(self.settings.start)) if self.settings.start else 0
         return None if rate is None or start is None else max(rate + data_places, start)
 

@@ -24,6 +24,7 @@ class Task(NamedTuple):
     dual: bool
     pick: int
     keep: int
+    fetch_ahead: bool  # see `prefetch`
 
 
 class State(NamedTuple):
@@ -79,9 +80,9 @@ def advance(
     next_look = step + patience - (step - last_update) % patience
     for turn in range(len(visits)):
         row = visits[turn]
-        if task.pick == AS_GIVEN:
+        if task.fetch_ahead:
             prefetch(task, visits, turn)
-        else:
+        if task.pick != AS_GIVEN:
             row = pick_mistake(task, weights, row)
             if row < 0:
                 break

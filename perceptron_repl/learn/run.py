@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_repl import progress
-from perceptron_repl.data.arrays import Floats, Ints, Mask
+from perceptron_repl.data.arrays import Floats, Ints, Mask, aligned_copy
 from perceptron_repl.data.chance import seed_or_fresh
 from perceptron_repl.data.dataset import Dataset
 from perceptron_repl.learn import rule
@@ -22,7 +22,7 @@ ENDLESS = 2**62
 MOST_CHECKPOINTS = 64
 # A block is a few milliseconds of work, counted in multiplications, so Ctrl-C is heard at once.
 _INTERPRETED_WORK, _COMPILED_WORK = 1 << 17, 1 << 25
-_MOST_STEPS_IN_BLOCK = 1 << 16
+_MOST_STEPS_IN_BLOCK = 1 << 18
 _NO_RECORD = Record(np.empty(0, np.int64), np.empty(0), np.empty((0, 0)))
 _advance = Loop(rule.advance)
 
@@ -49,7 +49,7 @@ class Run:
         self.data, self.settings = data, settings
         self.seed = seed_or_fresh(settings.seed) if seed is None else seed
         self._schedule = Schedule(settings.order, len(data), self.seed)
-        self.problem = Problem(data, settings, self._schedule.order.pick)
+        self.problem = Problem(data, settings, self._schedule.order)
         self.state = self.problem.first_state()
         self._checkpoints, self._gap = [self.state], 1
         self._recent: deque[State] = deque(maxlen=8)
@@ -134,7 +134,7 @@ class Run:
         yield state
         while state.step < step and state.updates < updates:
             # Blocks start small, since most runs are short.
-            room = min(step - state.step, max(1 << 10, 8 * state.step), _MOST_STEPS_IN_BLOCK)
+            room = min(step - state.step, max(16 * len(self.data), 64 * state.step), _MOST_STEPS_IN_BLOCK)
             ahead = min(step, state.step + (updates - state.updates) * 4)
             state, settled = self._block(state, room, ahead, updates, until_settled)
             self._remember(state)
@@ -163,7 +163,7 @@ class Run:
         if not ENGINE.compiling and work > 16 * _INTERPRETED_WORK:
             ENGINE.compile_now()
 
-        weights, memory = state.weights.copy(), state.memory.copy()
+        weights, memory = aligned_copy(state.weights), state.memory.copy()
         patience = len(self.data) if until_settled else ENDLESS
         counts = _advance(task, State(weights, memory, *state[2:]), visits, updates, patience, record)
         new = State(weights, memory, *counts)

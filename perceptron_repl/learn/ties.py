@@ -15,15 +15,19 @@ MOST_PLACES = 15
 ROUNDING = 1e-10  # for numbers near 1 that are on no grid, yet can tie
 
 
+def places_of(value: float) -> int | None:
+    """How many decimal places it has, or None if it uses a float's full precision."""
+    return next((places for places in range(MOST_PLACES + 1) if round(value, places) == value), None)
+
+
 def decimal_places(values: Floats) -> int | None:
-    """The fewest that write all of `values`, or None if they use a float's full precision."""
-    places, flat = 0, values.reshape(-1)
-    for part in (flat[:64], *(flat[piece] for piece in pieces(len(flat), 1))):
-        while (off := part.round(places) != part).any():
-            needed = len(np.format_float_positional(part[off.argmax()]).partition(".")[2])
-            if not places < needed <= MOST_PLACES:
-                return None
-            places = needed
+    """The most that any of `values` has."""
+    flat = values.reshape(-1)
+    places = places_of(float(flat[0]))
+    for piece in pieces(len(flat), 1) if places is not None else ():
+        while places is not None and (off := flat[piece].round(places) != flat[piece]).any():
+            needed = places_of(float(flat[piece][off.argmax()]))
+            places = needed if needed and needed > places else None
     return places
 
 
@@ -43,11 +47,11 @@ class Ties(NamedTuple):
 
     def snap(self, scores: Floats, points: Floats) -> Floats:
         """Set the scores that are 0 on paper to 0. Each point is judged by its own decimal places."""
-        near = np.flatnonzero(np.abs(scores) <= self.tolerance(0))
+        near = (np.abs(scores) <= self.tolerance(0)).nonzero()[0]
         for places in range(MOST_PLACES + 1):
-            near = near[(np.abs(scores[near]) <= self.tolerance(places)) & (scores[near] != 0)]
             if not len(near):
                 break
             on_grid = (points[near].round(places) == points[near]).all(axis=1)
             scores[near[on_grid | (np.abs(scores[near]) <= self.rounding)]] = 0.0
+            near = near[(np.abs(scores[near]) <= self.tolerance(places + 1)) & (scores[near] != 0)]
         return scores

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from perceptron_repl.data.arrays import Floats, Mask
+from perceptron_repl.data.arrays import Floats, Ints, Mask, pieces
 from perceptron_repl.view.axes import Axis
 from perceptron_repl.view.text import Screen, pad, width
 
@@ -64,11 +64,14 @@ class Canvas:
             return [(name + pad(lines[0], room)).rstrip()]
         return [*lines, name] if self.y.name else lines
 
-    def cells_of(self, xs: Floats, ys: Floats) -> Any:
+    def cells_of(self, xs: Floats, ys: Floats) -> Ints:
         """For each point, its place in a flattened grid. A point beyond the edge lands on it."""
-        columns = self.x.to_cells(xs, self.columns).clip(0, self.columns - 1).astype(np.intp)
-        rows = self.y.to_cells(ys, self.rows).clip(0, self.rows - 1).astype(np.intp)
-        return rows * self.columns + columns
+        cells = np.empty(len(xs), np.int32)
+        for piece in pieces(len(xs), 1):
+            columns = self.x.to_cells(xs[piece], self.columns).clip(0, self.columns - 1).astype(np.intp)
+            rows = self.y.to_cells(ys[piece], self.rows).clip(0, self.rows - 1).astype(np.intp)
+            cells[piece] = rows * self.columns + columns
+        return cells
 
     def mark(self, cells: Mask, mark: Mark) -> None:
         self._layers.append((cells.reshape(self.rows, self.columns), mark, False))

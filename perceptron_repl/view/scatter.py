@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_repl.data.arrays import Floats, Ints
+from perceptron_repl.data.arrays import Floats, Ints, pieces
 from perceptron_repl.data.dataset import Dataset
 from perceptron_repl.learn.model import Model, signs
 from perceptron_repl.view.axes import Axis, around
@@ -49,6 +49,11 @@ def scatter(screen: Screen, scene: Scene, lines: int, steady: bool = False) -> l
     return [*plot.canvas.render(), *notes, *[""] * (note_lines - len(notes))]
 
 
+def _sides(scores: Floats) -> Ints:
+    """+1, -1, or 0 for on the line."""
+    return (scores > 0).view(np.int8) - (scores < 0).view(np.int8)
+
+
 def _reaching(axis: Axis, value: float) -> Axis | None:
     """The axis stretched to take in `value`, unless that would crush the data."""
     span = axis.high - axis.low
@@ -69,8 +74,9 @@ class _Plot:
         if steady and len(data) <= _FEW_ROWS:  # a run's first lines pass near the origin, far from the points
             view = view._replace(x=view.x.widened(0.2), y=view.y.widened(0.2))
         self.view = view
-        self.scores = model.scores(data.x) if model else np.zeros(len(data))
-        self.wrong = signs(self.scores, model.tie) != data.y if model else np.zeros(len(data), bool)
+        scores = model.scores(data.x) if model else np.zeros(len(data))
+        self.wrong = signs(scores, model.tie) != data.y if model else np.zeros(len(data), bool)
+        self.sides = _sides(scores)
         self.field, self.old_field = (
             view.field(each) if each and each.weights.any() else None for each in (model, scene.before)
         )
@@ -122,10 +128,9 @@ class _Plot:
 
     def _draw_points(self) -> None:
         canvas, scene = self.canvas, self.scene
-        cells = self._cells(self.view.places, self.scores)
-        everything, positives, wrong = (
-            self._count(cells[rows]) for rows in (slice(None), scene.data.y > 0, self.wrong)
-        )
+        cells = self._cells(self.view.places, self.sides)
+        everything, wrong = self._count(cells), self._count(cells[self.wrong])
+        positives = self._count(cells.compress(scene.data.y > 0))
         is_both = (positives > 0) & (positives < everything) & (wrong == 0)
         self.has_both |= bool(is_both.any())
         canvas.mark((everything > 0) & (positives == 0), NEGATIVE)
@@ -134,7 +139,7 @@ class _Plot:
         if self.boundary and len(scene.data) > _CROWD:  # or they would bury it
             canvas.stroke(self.boundary.dots, LINE)
         if self.query is not None and scene.model:
-            place = self._cells(self.view.place(self.query), scene.model.scores(self.query))
+            place = self._cells(self.view.place(self.query), _sides(scene.model.scores(self.query)))
             canvas.mark(self._count(place) > 0, QUERY)
 
         # Where a few wrong rows hide among many right ones, the mark is quiet and in the majority's colour.
@@ -153,13 +158,16 @@ class _Plot:
             canvas.mark(self._count(cells[[scene.picked]]) > 0, PICKED)
 
     def _count(self, cells: Ints) -> Ints:
-        return np.bincount(cells, minlength=self.canvas.rows * self.canvas.columns)
+        counts = np.zeros(self.canvas.rows * self.canvas.columns, int)
+        for piece in pieces(len(cells), 1):
+            counts += np.bincount(cells[piece], minlength=len(counts))
+        return counts
 
-    def _cells(self, places: tuple[Floats, Floats], scores: Floats) -> Ints:
-        cells: Ints = self.canvas.cells_of(*places)
+    def _cells(self, places: tuple[Floats, Floats], sides: Ints) -> Ints:
+        cells = self.canvas.cells_of(*places)
         if self.boundary and self.view.true_sides:
             positive = self.boundary.positive
-            astray = np.flatnonzero((positive.ravel()[cells] != (scores > 0)) & (scores != 0))
+            astray = np.flatnonzero((positive.ravel()[cells] != (sides > 0)) & (sides != 0))
             crossed, which = np.unique(cells[astray], return_inverse=True)
             moved = [cell_on_side(positive, cell, not positive.flat[cell]) for cell in crossed]
             cells[astray] = np.array(moved, int)[which]
