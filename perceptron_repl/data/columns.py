@@ -70,7 +70,8 @@ def choose(table: Table, choices: Choices) -> Columns:
     heads = [table.head(column) for column in range(table.width)]
     ignored, features = _find_all(choices.ignore, heads), _find_all(choices.features, heads)
     taken = {*ignored, *features}
-    free = [column for column in range(table.width) if column not in taken and not table.is_empty(column)]
+    free = [column for column in range(table.width) if column not in taken]
+    free = [column for column in free if heads[column] or not table.is_empty(column)]
     label = _label(table, free, choices) if choices.label is None else find_column(choices.label, heads)
     for column in features:
         if column == label or column in ignored:
@@ -115,7 +116,8 @@ def _label(table: Table, free: list[int], choices: Choices) -> int:
     headed = [column for column in free if words.key(table.head(column)) in LABEL_HEADS]
     if len(headed) == 1:
         return headed[0]
-    last, count = free[-1], len(table.distinct(free[-1]))
+    last = next((column for column in reversed(free) if not table.is_empty(column)), free[-1])
+    count = len(table.distinct(last))
     # Text that is different on nearly every row is a name or a remark.
     recurs = 1 < count < len(table.values) and (count <= MOST_CLASSES or 2 * count < len(table.values))
     if not headed and (count == 2 or (recurs and table.is_text(last))):

@@ -54,6 +54,10 @@ def to_dataset(table: Table, choices: Choices, name: str) -> Dataset:
 def complete_rows(table: Table, x: Floats, label: int) -> tuple[Mask, list[str]]:
     """The rows with no missing value, and a note on the others."""
     gaps = np.isnan(x @ np.ones(x.shape[1])) | np.isnan(table.values[:, label])
+    if table.is_empty(label):
+        raise PerceptronError(
+            f"The label, {table.title(label)}, is empty on every row. `predict` needs none."
+        )
     if gaps.all():
         raise PerceptronError("Every row has a missing value. Leave the emptiest column out with --ignore.")
     skipped = gaps & ~table.bare

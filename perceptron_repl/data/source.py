@@ -72,7 +72,9 @@ def opened(path: Path, encoding: str | None, glance: bool) -> Iterator[Source]:
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise PerceptronError("The .gz archive is damaged or cut short. Fetch or pack it again.") from error
     except UnicodeError as error:
-        raise PerceptronError(f"The text is not all {encoding}. Save it again as UTF-8.") from error
+        raise PerceptronError(
+            f"It is binary, or its text is not all {encoding}. Save it as CSV in UTF-8."
+        ) from error
     except OSError as error:
         raise PerceptronError(f"Cannot read it: {error.strerror}.") from error
 
@@ -80,10 +82,10 @@ def opened(path: Path, encoding: str | None, glance: bool) -> Iterator[Source]:
 def _encoding(sample: bytes) -> str:
     import chardet
 
-    encoding = chardet.detect(sample, max_bytes=len(sample), exclude_encodings=_LOOK_LIKE_ASCII)["encoding"]
-    if encoding is None:
-        raise unsupported("binary data")
-    return encoding
+    return (
+        chardet.detect(sample, max_bytes=len(sample), exclude_encodings=_LOOK_LIKE_ASCII)["encoding"]
+        or "utf-8"
+    )
 
 
 def _survey(stream: io.BufferedIOBase) -> tuple[int, bytes]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from python_calamine import CalamineWorkbook
 
 from perceptron_repl import progress
+from perceptron_repl.data import words
 from perceptron_repl.data.limits import MAX_CELLS, check_size
 from perceptron_repl.errors import PerceptronError
 
@@ -47,12 +48,16 @@ def _read(path: Path) -> tuple[str, str]:
         book = CalamineWorkbook.from_filelike(file)
     for name in book.sheet_names:
         sheet = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
-        rows = [[" ".join(str(cell).split()) for cell in row] for row in sheet]
+        rows = [[_text(cell) for cell in row] for row in sheet]
         if _is_table(rows) or len(book.sheet_names) == 1:
             text = io.StringIO()
             csv.writer(text, delimiter="\t", lineterminator="\n").writerows(rows)
             return text.getvalue(), f"Read sheet `{name}`, one of {len(book.sheet_names)}."
     raise PerceptronError("No sheet of the workbook holds a table of numbers.")
+
+
+def _text(cell: object) -> str:
+    return words.exact(cell) if isinstance(cell, float) else " ".join(str(cell).split())
 
 
 def _is_table(rows: list[list[str]]) -> bool:

@@ -1,0 +1,83 @@
+"""The docs say what the program does. UPDATE_DOCS=1 rewrites their generated parts."""
+
+import doctest
+import os
+import re
+
+import pytest
+from conftest import ROOT, write
+
+from perceptron_repl.shell.command import COMMANDS
+from perceptron_repl.shell.commands.common import SETTINGS
+from perceptron_repl.shell.commands.manual import NUMBERS
+from perceptron_repl.shell.console import Console
+from perceptron_repl.shell.session import prompt_text
+from perceptron_repl.view.text import Screen
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def assert_holds(page, text):
+    if os.environ.get("UPDATE_DOCS"):
+        page.write_text(text, encoding="utf-8")
+    assert page.read_text(encoding="utf-8") == text
+
+
+@pytest.mark.parametrize("name", ["README.md", "docs/tutorial.md"])
+def test_transcripts_are_real(shell, monkeypatch, name):
+    monkeypatch.setattr(Console, "screen", Screen(wraps=True))
+
+    def replay(block):
+        lines = re.findall(r"(?m)^[\w,]+> (.*)", block[1])
+        shown = (f"{prompt_text(shell.workspace)}{line}\n{shell.text(line)}" for line in lines)
+        return f"```console\n{''.join(shown)}```"
+
+    text, blocks = re.subn(r"(?s)```console\n(.*?)```", replay, (ROOT / name).read_text(encoding="utf-8"))
+    assert blocks
+    assert_holds(ROOT / name, text)
+
+
+def table(parameters):
+    rows = (f"| `{each.usage}` | {each.help} |".replace("|log|", r"\|log\|") for each in parameters)
+    return "\n".join(["| Parameter | Meaning (default) |", "|---|---|", *rows])
+
+
+def test_the_reference_matches_the_command_table():
+    parts = ["# Commands", f"This page is generated from the command table. {NUMBERS} `q` quits."]
+    for entry in COMMANDS.values():
+        takes_settings = "--order" in entry.options
+        own = [each for each in entry.parameters if not (takes_settings and each in SETTINGS)]
+        parts += [
+            f"## `{entry.usage}`",
+            entry.description + " Takes the [settings](#settings)." * takes_settings,
+        ]
+        parts += [table(own)] * bool(own) + ["```\n" + "\n".join(entry.examples) + "\n```"] * bool(
+            entry.parameters
+        )
+    parts += [
+        "## Settings",
+        "Any of these starts a new run; [Training](training.md) explains them.",
+        table(SETTINGS),
+    ]
+    assert_holds(ROOT / "docs/commands.md", "\n\n".join(parts) + "\n")
+
+
+@pytest.mark.parametrize("example", [each for entry in COMMANDS.values() for each in entry.examples])
+def test_every_example_in_help_works(shell, example):
+    write("test.csv", "x1,x2,label\n1,4,+1\n5,1,-1\n")
+    shell.text("train 20")
+    if example.startswith("watch"):
+        assert "needs a terminal" in shell.error(example)
+    else:
+        assert shell.text(example)
+
+
+def test_the_python_example_works():
+    failed, tried = doctest.testfile(str(ROOT / "docs/models.md"), module_relative=False, encoding="utf-8")
+    assert tried and not failed
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
