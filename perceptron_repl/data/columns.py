@@ -117,15 +117,16 @@ def _label(table: Table, free: list[int], choices: Choices) -> int:
     if len(headed) == 1:
         return headed[0]
     last = next((column for column in reversed(free) if not table.is_empty(column)), free[-1])
-    count = len(table.distinct(last))
+    values = table.distinct(last)
+    count, is_text = len(values), table.is_text(last)
     # Text that is different on nearly every row is a name or a remark.
     recurs = 1 < count < len(table.values) and (count <= MOST_CLASSES or 2 * count < len(table.values))
-    if not headed and (count == 2 or (recurs and table.is_text(last))):
+    if not headed and (count == 2 or (recurs if is_text else np.count_nonzero(values < WORD) == 2)):
         return last
     likely = headed or [column for column in free if _may_be_label(table, column)]
     if len(likely) == 1:
         return likely[0]
-    examples = listing((table.cells.text(value)[:20] for value in table.distinct(last)[:3]), 3)
+    examples = listing((table.cells.text(value)[:20] for value in values[:3]), 3)
     why = "" if headed else f" The last, {table.title(last)}, has {count:,} distinct values ({examples})."
     likely.sort(key=lambda column: len(table.distinct(column)))
     offers = [

@@ -47,7 +47,7 @@ def _read(path: Path) -> tuple[str, str]:
     with path.open("rb") as file:
         book = CalamineWorkbook.from_filelike(file)
     for name in book.sheet_names:
-        sheet = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
         rows = [[_text(cell) for cell in row] for row in sheet]
         if _is_table(rows) or len(book.sheet_names) == 1:
             text = io.StringIO()

@@ -25,10 +25,12 @@ _MOST_FRAMES_A_SECOND = 10
 _LESSON_LINES = 4
 
 
-def frame(screen: Screen, run: Run, mode: str) -> str:
+def frame(screen: Screen, run: Run, mode: str, moving: bool) -> str:
     """Every part keeps its height from frame to frame, so nothing jumps."""
     # Long lines are cut off, not wrapped, for the same reason.
     text, scene = lesson(screen._replace(wraps=False), run)
+    if moving:  # the eye still has the old line, and leaving it out saves a third of the bytes
+        scene = scene._replace(before=None)
     keys = screen.fill([f"{mode:<16}", "space pause", "left/right step", "+/- speed", "q leave"], "   ")
     footer = [
         reports.standing(screen, run.outcome.verdict),
@@ -93,7 +95,7 @@ class Player:
         mode = (
             "finished" if self._ended else f"{SPEEDS[self._speed]} updates/s" if self._playing else "paused"
         )
-        self._view.text = ANSI(frame(self._console.screen, self._run, mode))
+        self._view.text = ANSI(frame(self._console.screen, self._run, mode, self._playing))
 
     def _move(self, updates: int) -> None:
         run, was = self._run, self._run.state

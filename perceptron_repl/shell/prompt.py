@@ -17,7 +17,7 @@ from prompt_toolkit.styles import Style
 from perceptron_repl.data import words
 from perceptron_repl.errors import PerceptronError, counted
 from perceptron_repl.shell.completion import completions
-from perceptron_repl.shell.session import prompt_text
+from perceptron_repl.shell.session import is_quit, prompt_text
 from perceptron_repl.shell.workspace import Workspace
 
 # Asking a terminal where its cursor is costs a round trip, and a second's stall if it never answers.
@@ -35,6 +35,10 @@ class _History(FileHistory):
     def load_history_strings(self) -> Iterable[str]:
         with suppress(OSError):
             yield from super().load_history_strings()
+
+    def append_string(self, string: str) -> None:
+        if not is_quit(string):  # or it would be the first line recalled in every session
+            super().append_string(string)
 
     def store_string(self, string: str) -> None:
         with suppress(OSError):

@@ -86,6 +86,14 @@ class Canvas:
     def cells_under(self, dots: Mask) -> Mask:
         return np.asarray(dots.reshape(self.rows, DOTS_UP, self.columns, DOTS_ACROSS).any(axis=(1, 3)))
 
+    def thinned(self, dots: Mask) -> Mask:
+        """One dot of each cell, which makes a line fainter even without colour."""
+        rows, columns = np.nonzero(dots)
+        _, first = np.unique(rows // DOTS_UP * self.columns + columns // DOTS_ACROSS, return_index=True)
+        thin = np.zeros_like(dots)
+        thin[rows[first], columns[first]] = True
+        return thin
+
     def render(self) -> list[str]:
         plotext, screen = _plotext(), self.screen
         figure = plotext.figure

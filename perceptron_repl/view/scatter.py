@@ -10,7 +10,7 @@ from perceptron_repl.data.dataset import Dataset
 from perceptron_repl.learn.model import Model, signs
 from perceptron_repl.view.axes import Axis, around
 from perceptron_repl.view.boundary import cell_on_side, trace
-from perceptron_repl.view.canvas import DOTS_ACROSS, DOTS_UP, Canvas, Mark
+from perceptron_repl.view.canvas import Canvas, Mark
 from perceptron_repl.view.projection import held_fixed, project
 from perceptron_repl.view.text import BLUE, GOLD, GREEN, GREY, ORANGE, PURPLE, RED, Screen, number, vector
 
@@ -119,9 +119,7 @@ class _Plot:
             clear = self.boundary.positive & ~canvas.cells_under(self.boundary.dots)
             canvas.mark(clear & (rows % 2 == 1) & (columns % 8 == 3), SHADE)
         if self.old:
-            rows, columns = np.indices(self.old.dots.shape)
-            dashes = (rows // DOTS_UP + columns // DOTS_ACROSS) % 2 == 0
-            canvas.stroke(self.old.dots & (dashes | self.screen.ascii), LINE_BEFORE)
+            canvas.stroke(canvas.thinned(self.old.dots), LINE_BEFORE)
         if self.boundary:
             canvas.stroke(self.boundary.dots, LINE)
         self._draw_points()

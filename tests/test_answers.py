@@ -1,0 +1,182 @@
+"""Right values from textbooks, published homework solutions and independent solvers."""
+
+import json
+import os
+from itertools import product
+
+import pytest
+from conftest import write
+
+BY_HAND = "--order cyclic --rate 1"
+LI_HANG = [  # row, weights and bias, alpha
+    (1, [3, 3, 1], [1, 0, 0]),
+    (3, [2, 2, 0], [1, 0, 1]),
+    (3, [1, 1, -1], [1, 0, 2]),
+    (3, [0, 0, -2], [1, 0, 3]),
+    (1, [3, 3, -1], [2, 0, 3]),
+    (3, [2, 2, -2], [2, 0, 4]),
+    (3, [1, 1, -3], [2, 0, 5]),
+]
+
+
+def line_of(result):
+    return [*result["weights"], result["bias"]]
+
+
+def test_classic_random_samples_then_queries(shell):
+    result = shell.json("train 200 --tie negative --seed 1")
+    assert len(result["log"]) == 200 and result["separated"]
+    assert [shell.json(query)["label"] for query in ("2,5", "6,1", "1.5,6")] == ["+1", "-1", "+1"]
+    assert "Expected 2 values" in shell.error("1,2,3")
+    assert shell.json("train 0 --seed 1")["steps"] == 0
+
+
+@pytest.mark.parametrize("points", [100, 101, 10_000])
+def test_classic_two_clouds(shell, points):
+    assert shell.json(f"generate blobs --points {points} --seed 2")["rows"] == points
+    result = shell.json(f"train {BY_HAND} --start 0,1,0")
+    across, up, bias = line_of(result)
+    assert result["separated"]
+    assert f"slope {-across / up:.6g}, intercept {-bias / up:.6g}" in shell.text("model")
+
+
+def test_classic_fit_and_predict_class(shell):
+    x, y = [[0, 0], [0, 2], [2, 0], [2, 2], [1, 1]], [-1, 1, -1, 1, 1]
+    weights = [0, 0, 0]  # in tenths, which keeps them exact
+    for _, (point, label) in product(range(10), zip(x, y, strict=True)):
+        predicted = 1 if weights[0] * point[0] + weights[1] * point[1] + weights[2] >= 0 else -1
+        weights = [
+            weight + (label - predicted) * value for weight, value in zip(weights, [*point, 1], strict=True)
+        ]
+    shell.typed(zip(x, y, strict=True))
+    result = shell.json("train --epochs 10 --order cyclic --rate 0.2 --tie positive")
+    assert line_of(result) == [weight / 10 for weight in weights]
+
+
+@pytest.mark.parametrize("form", ["primal", "dual"])
+def test_li_hang_update_by_update(shell, form):
+    shell.json("load li-hang", f"train 0 {BY_HAND} --form {form}")
+    for row, line, alpha in LI_HANG:
+        result = shell.json("next")
+        assert (result["log"][0]["row"], line_of(result)) == (row, line)
+        assert result["alpha"] == (alpha if form == "dual" else None)
+    assert shell.json("next")["updates"] == 7
+    assert shell.json("model")["gram"] == ([[18, 21, 6], [21, 25, 7], [6, 7, 2]] if form == "dual" else None)
+    assert "No line" in shell.text("back 3")
+
+
+def test_li_hang_in_other_orders(shell):
+    assert line_of(shell.json("load li-hang", "train --rate 1 --order 1,3,3,3,2,3,3,3,1,3,3")) == [2, 1, -5]
+    ends = {tuple(line_of(shell.json(f"train --rate 1 --seed {seed}"))) for seed in range(150)}
+    assert ends == {(1, 0, -2), (1, 1, -3), (2, 1, -5), (3, 1, -5)}
+    found = shell.json("check")
+    assert (found["radius"] ** 2, found["margin"] ** 2, found["bound"]) == pytest.approx((26, 2 / 9, 117))
+
+
+def test_and_gate_with_its_ties(shell):
+    result = shell.json("load and", "train --order cyclic")
+    assert (result["updates"], line_of(result)) == (18, [0.3, 0.2, -0.4])
+    assert shell.json("0.6,1.1") == {"label": "-1", "score": 0}
+    assert shell.json("0.6,1.1000001")["label"] == "+1"
+
+
+@pytest.mark.parametrize(("points", "updates", "error"), [(10, (8, 13), 0.11), (100, (90, 135), 0.013)])
+def test_caltech(shell, points, updates, error):
+    result = shell.json(f"generate line --points {points}", "trials 1000 --order random-mistake --seed 1")
+    assert updates[0] < result["updates"]["mean"] < updates[1]
+    assert result["test_error"]["mean"] == pytest.approx(error, rel=0.12)
+
+
+def test_ntu_15_and_16(shell, samples):
+    result = shell.json(f"load {samples}/hw1_15_train.dat", f"train {BY_HAND} --tie negative")
+    assert (result["updates"], result["log"][-1]["row"]) == (45, 136)
+    assert line_of(result) == pytest.approx([3.0841436, -1.583081, 2.391305, 4.5287635, -3])
+    assert 38 < shell.json("trials 2000 --order shuffled --tie negative --seed 1")["updates"]["mean"] < 42
+
+
+@pytest.mark.parametrize(
+    ("keep", "updates", "error"), [("pocket", 50, 0.133), ("last", 50, 0.357), ("pocket", 100, 0.115)]
+)
+def test_ntu_18_to_20(shell, samples, keep, updates, error):
+    options = f"--order random-mistake --tie negative --keep {keep} --updates {updates} --seed 1"
+    result = shell.json(
+        f"load {samples}/hw1_18_train.dat", f"trials 2000 {options} --test {samples}/hw1_18_test.dat"
+    )
+    assert result["test_error"]["mean"] == pytest.approx(error, rel=0.04)
+
+
+def test_sonar(shell, samples):
+    pytest.importorskip("numba")
+    result = shell.json(f"load {samples}/sonar.all-data", f"train {BY_HAND} --epochs 300000")
+    assert (result["updates"], result["separated"], -(-result["steps"] // 208)) == (2_729_231, True, 275_226)
+    assert shell.json("check")["margin"] == pytest.approx(0.00107931, rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("source", "margin"), [("breast-cancer", 4.13707e-05), ("iris --classes setosa,versicolor", 0.749117)]
+)
+def test_margins(shell, source, margin):
+    found = shell.json(f"load {source}", "check")
+    assert found["margin"] == pytest.approx(margin, rel=1e-5) and found["is_largest"]
+
+
+def test_a_label_of_0_does_not_cancel_the_update(shell):
+    result = shell.json(f"load {write('a.csv', '1,1,0' + os.linesep + '2,2,1')}", f"train {BY_HAND}")
+    assert (line_of(result), result["updates"]) == ([1, 1, -3], 11)
+    assert [shell.json(query)["label"] for query in ("1,1", "2,2")] == ["0", "1"]
+
+
+def test_the_bias_moves_once_an_update(shell):
+    shell.typed([((2, 1), "+1"), ((-1, -2), "-1")])
+    assert line_of(shell.json(f"train {BY_HAND}")) == [2, 1, 1]
+
+
+def test_the_limit_is_not_shown_as_success(shell):
+    shell.typed([((100, 100), "-1"), ((101, 101), "+1")])
+    text = shell.text("train")
+    assert "Not separated" in text and "is separable" in text and "--scale" in text
+    assert shell.json(f"train {BY_HAND} --epochs 99999")["updates"] == 40_403
+    assert shell.json("train --scale")["separated"]
+
+
+def test_the_rate_does_not_matter_from_a_zero_start(shell):
+    shell.json("generate line --noise 0.1 --seed 3")
+    slow, fast = (shell.json(f"train 3000 --seed 1 --rate {rate}") for rate in (0.1, 1))
+    assert [entry["updated"] for entry in slow["log"]] == [entry["updated"] for entry in fast["log"]]
+    assert line_of(slow) == pytest.approx([value / 10 for value in line_of(fast)])
+
+
+def test_a_measurement_is_not_taken_for_the_label(shell):
+    write(
+        "a.csv",
+        "kind,batch,weight\n" + "".join(f"{'ab'[n % 2]},{n % 3},{n * 0.6 + 0.1:.1f}\n" for n in range(30)),
+    )
+    message = shell.error("load a.csv")
+    assert all(part in message for part in ("weight", "load a.csv --label kind", "load a.csv --label batch"))
+
+
+def test_public_files_are_read_as_listed(shell, samples):
+    for name, right in json.loads((samples / "expected.json").read_text(encoding="utf-8")).items():
+        if "rows" in right:
+            read = shell.json(f"load {samples / name} {right['options']}")
+            assert (read["rows"], read["classes"]) == (right["rows"], right["classes"]), name
+            assert [mean * read["rows"] for mean in read["means"]] == pytest.approx(right["feature_sums"]), (
+                name
+            )
+            assert right["separable"] in (None, shell.json("check")["separable"]), name
+    assert "LIBSVM" in shell.error(f"load {samples}/heart_scale")
+    assert "--ignore 1" in shell.error(f"load {samples}/wdbc.data")
+    shell.json(f"load {samples}/oil_decimal_comma.csv", "fit")
+    assert len(shell.json(f"predict {samples}/oil_decimal_comma_unlabelled.csv")["labels"]) == 10
+
+
+def test_banknotes_from_file_to_query(shell, samples):
+    assert "distance from the boundary" in shell.text(
+        f"load {samples}/data_banknote_authentication.txt", "train --seed 1"
+    )
+    assert shell.json("3.6216,8.6661,-2.8073,-0.44699")["label"] == "0"
+
+
+def test_iris_petals(shell):
+    shell.text("load iris --features petal_length,petal_width", "train --seed 1")
+    assert shell.text("1.4,0.2").startswith("setosa  score")

@@ -1,0 +1,195 @@
+"""Seeded property tests: what must hold for any data and settings."""
+
+import random
+import tracemalloc
+from collections import Counter
+
+import numpy as np
+import pytest
+from reference import Reference
+
+from perceptron_repl import Perceptron, progress
+from perceptron_repl.data.dataset import Recipe
+from perceptron_repl.data.generate import generate
+from perceptron_repl.learn.engine import ENGINE
+from perceptron_repl.learn.run import MOST_CHECKPOINTS, Run
+from perceptron_repl.learn.settings import CHOICES, Settings
+
+ORDERS = [*CHOICES["order"], "1,3,3,2"]
+
+
+def small_problem(shell, chance, units=("1", "0.1", "0.5", "0.001", "1000", "100000")):
+    """Few distinct values, so that ties are common."""
+    unit, width = float(chance.choice(units)), chance.randint(1, 3)
+    points = [
+        [round(chance.randint(-3, 3) * unit, 6) for _ in range(width)] for _ in range(chance.randint(3, 7))
+    ]
+    labels = [1, -1, *(chance.choice([1, -1]) for _ in points[2:])]
+    shell.typed(zip(points, (f"{label:+}" for label in labels), strict=True))
+    return points, labels
+
+
+@pytest.mark.parametrize("tie", CHOICES["tie"])
+@pytest.mark.parametrize("order", ORDERS)
+def test_every_step_is_the_one_on_paper(shell, order, tie):
+    chance = random.Random(order + tie)
+    for seed in range(25):
+        points, labels = small_problem(shell, chance)
+        rate, keep = chance.choice([0.1, 0.3, 1, 0.07]), chance.choice(CHOICES["keep"])
+        start = [chance.randint(-9, 9) / 10 * (seed % 2) for _ in range(len(points[0]) + 1)]
+        options = f"--order {order} --tie {tie} --rate {rate} --keep {keep} --seed {seed}"
+        result = shell.json(f"train 40 {options} --start {','.join(map(str, start))}")
+
+        paper = Reference(points, labels, rate, tie, start)
+        for step, entry in enumerate(result["log"], 1):
+            row = entry["row"] - 1
+            assert entry["score"] == pytest.approx(float(paper.score(row)), rel=1e-6, abs=0)
+            assert (entry["step"], entry["updated"]) == (step, paper.errs(row))
+            assert entry["predicted"] == f"{paper.predict(row):+}"
+            if order.endswith("mistake"):
+                assert row in paper.mistakes()[: 1 if order == "first-mistake" else None]
+            paper.visit(row)
+        assert len(result["log"]) == 40 or (order.endswith("mistake") and not paper.mistakes())
+        kept = paper.kept(keep)
+        assert [*result["weights"], result["bias"]] == pytest.approx(
+            [float(value) for value in kept], rel=1e-6
+        )
+        assert result["separated"] == (not paper.mistakes(kept))
+        assert result["wrong"] == sum(paper.predict(row, kept) != label for row, label in enumerate(labels))
+
+
+def visited(shell, order, steps, seed=1):
+    return [entry["row"] for entry in shell.json(f"train {steps} --order {order} --seed {seed}")["log"]]
+
+
+def test_orders_visit_the_rows_that_they_promise(shell):
+    assert visited(shell, "cyclic", 10) == [1, 2, 3, 4, 5, 6, 7, 8, 1, 2]
+    assert visited(shell, "1,3,3,2", 6) == [1, 3, 3, 2, 1, 3]
+    assert all(880 < count < 1120 for count in Counter(visited(shell, "random", 8000)).values())
+    epochs = np.reshape(visited(shell, "shuffled", 8000), (-1, 8))
+    assert (np.sort(epochs) == np.arange(1, 9)).all()
+    assert all(80 < count < 170 for place in epochs.T for count in np.bincount(place)[1:])
+    firsts = Counter(visited(shell, "random-mistake", 1, seed)[0] for seed in range(400))
+    assert len(firsts) == 8 and min(firsts.values()) > 28
+
+
+def test_a_seed_means_the_same_rows_everywhere(shell):
+    bits = np.random.PCG64([0, 4711]).random_raw(5).tolist()
+    halves = [half for word in bits for half in (word % 2**32, word >> 32)]
+    assert visited(shell, "random", 10, 4711) == [half * 8 // 2**32 + 1 for half in halves]
+
+
+@pytest.mark.parametrize("order", ORDERS)
+@pytest.mark.parametrize("extra", ["", "--keep pocket", "--keep average", "--scale", "--kernel rbf"])
+def test_any_path_to_a_step_gives_the_same_state(shell, order, extra):
+    chance = random.Random(order + extra)
+    shell.json(f"generate --points 12 --noise 0.25 --seed {chance.randrange(99)}")
+    options = f"--order {order} --seed 5 {extra}"
+    for _ in range(3):
+        shell.json(f"next {options}")
+        for _ in range(8):
+            verb, most = chance.choice([("next", 5), ("back", 5), ("goto", 300), ("train", 50)])
+            moved = shell.json(f"{verb} {chance.randint(0, most)}")
+        straight = shell.json(f"train {moved['steps']} {options}")
+        assert moved | {"log": []} == straight | {"log": []}
+
+
+@pytest.mark.parametrize("order", ORDERS)
+@pytest.mark.parametrize("scale", ["", "--scale"])
+def test_dual_equals_primal(shell, order, scale):
+    chance = random.Random(order + scale)
+    for seed in range(20):
+        small_problem(shell, chance)
+        tie, keep = chance.choice(CHOICES["tie"]), chance.choice(CHOICES["keep"])
+        line = f"train 60 --order {order} --seed {seed} --tie {tie} --keep {keep} {scale}"
+        primal, dual = shell.json(line), shell.json(f"{line} --form dual")
+        assert dual["log"] == [entry | {"score": pytest.approx(entry["score"])} for entry in primal["log"]]
+        assert [*dual["weights"], dual["bias"]] == pytest.approx([*primal["weights"], primal["bias"]])
+        updates = Counter(entry["row"] for entry in primal["log"] if entry["updated"])
+        assert dual["alpha"] == pytest.approx([0.1 * updates[row + 1] for row in range(len(dual["alpha"]))])
+
+
+@pytest.mark.parametrize("order", CHOICES["order"])
+def test_updates_never_exceed_novikoffs_bound(shell, order):
+    for seed in range(12):
+        shell.json(f"generate {['line', 'blobs'][seed % 2]} --points 15 --dims {seed % 4 + 1} --seed {seed}")
+        assert (
+            0 < shell.json(f"train --order {order} --seed {seed}")["updates"] <= shell.json("check")["bound"]
+        )
+
+
+def test_the_pocket_is_never_worse_than_the_last_weights(shell):
+    for seed in range(30):
+        shell.json(f"generate --points 30 --noise 0.2 --seed {seed}")
+        pocket, last = (
+            shell.json(f"train {seed * 9} --seed {seed} --keep {keep}") for keep in ("pocket", "last")
+        )
+        assert pocket["wrong"] <= last["wrong"]
+
+
+@pytest.mark.parametrize("order", ORDERS)
+@pytest.mark.parametrize(
+    "extra", ["", "--keep pocket", "--keep average --scale", "--kernel poly", "--tie positive"]
+)
+def test_compiled_and_interpreted_runs_agree(shell, monkeypatch, order, extra):
+    pytest.importorskip("numba")
+    monkeypatch.setattr(ENGINE, "expect", lambda seconds: None)
+    for dims in (2, 19):
+        shell.json(f"generate line --points 40 --noise 0.1 --dims {dims} --seed 3")
+        results = []
+        for ENGINE.compiling in (False, True):
+            results.append(shell.json(f"train 300 --order {order} --seed 2 {extra}"))
+        slow, fast = results
+        assert fast["log"] == [entry | {"score": pytest.approx(entry["score"])} for entry in slow["log"]]
+        assert (fast["updates"], fast["alpha"], fast["wrong"]) == (
+            slow["updates"],
+            slow["alpha"],
+            slow["wrong"],
+        )
+        assert fast["weights"] == (slow["weights"] and pytest.approx(slow["weights"]))
+
+
+@pytest.mark.parametrize("shape", [(300, 3), (150_000, 2), (4000, 800)])
+def test_cyclic_runs_end_at_scikit_learns_weights(shape):
+    from sklearn.linear_model import Perceptron as Peer
+
+    chance = np.random.default_rng(1)
+    x, y = chance.normal(size=shape), chance.integers(2, size=shape[0])
+    ours, theirs = Perceptron(order="cyclic", rate=1, epochs=3), Peer(max_iter=3, tol=None, shuffle=False)
+    np.testing.assert_allclose(ours.fit(x, y).coef_, theirs.fit(x, y).coef_)
+    np.testing.assert_allclose(ours.intercept_, theirs.intercept_)
+
+
+def test_a_long_run_goes_back_in_bounded_memory():
+    pytest.importorskip("numba")
+    data = generate(Recipe(seed=1, noise=0.05))
+    run, straight = Run(data, Settings(seed=1)), Run(data, Settings(seed=1))
+    straight.seek(1_234_567)
+    tracemalloc.start()
+    run.seek(30_000_000)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 10_000_000 and len(run._checkpoints) <= MOST_CHECKPOINTS
+    run.seek(1_234_567)
+    assert (run.state.weights == straight.state.weights).all() and run.state[2:] == straight.state[2:]
+
+
+@pytest.mark.parametrize(
+    "line", ["train 300000", "train", "goto 300000", "fit", "trials 50", "generate --points 90000"]
+)
+def test_an_interrupted_line_leaves_a_true_state(shell, monkeypatch, line):
+    shell.json("generate --noise 0.1 --seed 1", "train 5 --seed 1 --keep pocket")
+    reports = iter(range(2))
+
+    def interrupt(text):
+        if next(reports, None) is None:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(progress, "listeners", [interrupt])
+        shell.json(line)
+    kept = shell.json("model")
+    assert (
+        kept["weights"] == shell.json(f"train {kept['steps']} --seed 1 --keep pocket --log none")["weights"]
+    )
+    assert shell.json("data")["rows"] == 100

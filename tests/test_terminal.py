@@ -1,0 +1,203 @@
+"""The program in a real pseudo-terminal, read through a terminal emulator."""
+
+import os
+import re
+import signal
+import termios
+import time
+
+import pexpect
+import pyte
+import pytest
+from conftest import PROGRAM, write
+
+LEFT, RIGHT, UP = "\x1b[D", "\x1b[C", "\x1b[A"
+
+
+class Terminal:
+    """It never answers a request for the cursor's position."""
+
+    def __init__(self, *arguments, size=(80, 24), **env):
+        self.screen = pyte.Screen(*size)
+        self.stream, self.raw = pyte.ByteStream(self.screen), b""
+        env = {
+            name: value for name, value in (os.environ | {"TERM": "xterm-256color"} | env).items() if value
+        }
+        self.child = pexpect.spawn(PROGRAM[0], [*PROGRAM[1:], *arguments], env=env, dimensions=size[::-1])
+        self.child.delaybeforesend = None
+        self.modes = termios.tcgetattr(self.child.child_fd)
+        self.wait("iterations>")
+
+    @property
+    def text(self):
+        return "\n".join(line.rstrip() for line in self.screen.display)
+
+    def read(self):
+        try:
+            received = self.child.read_nonblocking(1 << 16, 0.1)
+        except (pexpect.TIMEOUT, pexpect.EOF):
+            return False
+        self.raw += received
+        self.stream.feed(received)
+        return True
+
+    def wait(self, pattern):
+        give_up = time.monotonic() + 40
+        while not (found := re.search(pattern, self.text)):
+            self.read()
+            assert time.monotonic() < give_up, f"no {pattern!r} in\n{self.text}"
+        return found
+
+    def press(self, keys, then):
+        self.child.send(keys)
+        return self.wait(then)
+
+    def settle(self):
+        while self.read():
+            pass
+
+    def assert_left_as_found(self, status=0):
+        while self.child.isalive():
+            self.read()
+        self.settle()
+        assert self.child.exitstatus == status and b"Traceback" not in self.raw
+        assert termios.tcgetattr(self.child.child_fd) == self.modes and not self.screen.cursor.hidden
+        assert self.raw.rfind(b"\x1b[?2004l") >= self.raw.rfind(b"\x1b[?2004h")  # bracketed paste is off
+
+    def leave(self):
+        self.child.send("q\r")
+        self.assert_left_as_found()
+
+
+@pytest.mark.parametrize("size", [(80, 24), (300, 80)])
+def test_the_main_job_fits_one_screen(size):
+    terminal = Terminal(size=size)
+    terminal.press("100\r", r"x1,x2>\n eight-points, 8 rows \| step 100 \| \d+ updates \| 0 wrong")
+    lines = terminal.text.splitlines()
+    assert lines[0].startswith("x2") and len(lines[1]) == size[0] - 1 and "Separated" in lines[-3]
+    assert len(re.findall(rb"\d +\d +\d +\d +[-+]1 ", terminal.raw)) == 100
+    terminal.press("2,5\r", r"\+1  score.*\nx1,x2>")
+    assert b"\x1b[6n" not in terminal.raw
+    terminal.leave()
+
+
+def test_a_tiny_window():
+    terminal = Terminal(size=(30, 8))
+    terminal.press("100\r", r"Separated(.|\n)*x1,x2>")
+    terminal.press("watch\r", "q leave")
+    terminal.press("q", "x1,x2>\n.*step")
+    terminal.press("train\r2,5\r", r"\+1  score.*\nx1,x2>")
+    terminal.leave()
+
+
+@pytest.mark.parametrize(
+    ("env", "absent"),
+    [
+        ({"TERM": "dumb"}, rb"\x1b"),
+        ({"TERM": None}, rb"\x1b"),
+        ({"NO_COLOR": "1"}, rb"38;5|\[3\dm"),
+        ({"LANG": "C"}, rb"[\x80-\xff]"),
+    ],
+)
+def test_lesser_terminals(env, absent):
+    terminal = Terminal(**env)
+    terminal.press("100\r", r"Separated.*\nx1,x2>")
+    terminal.press("oops\r", r"no command.*\nx1,x2>")
+    terminal.press("watch\r", "`next` shows(.|\n)*\nx1,x2>" if "TERM" in env else "q leave")
+    terminal.press("2,5\r" if "TERM" in env else "q", r"(\+1  score|rows are).*\n(.*\n)?x1,x2>")
+    terminal.child.sendeof()
+    terminal.assert_left_as_found()
+    assert not re.search(absent, terminal.raw)
+
+
+def test_history_lasts_and_tab_completes():
+    terminal = Terminal()
+    terminal.press("load pen\t", "load penguins")
+    terminal.press("\r", "penguins, 342 rows")
+    terminal.leave()
+    terminal = Terminal()
+    terminal.press("lo", "iterations> load penguins")
+    terminal.press("\x03", r"iterations>\n")
+    terminal.press(UP, r"iterations> load penguins\n eight")
+    terminal.press("\r", "penguins, 342 rows")
+    terminal.leave()
+
+
+def test_an_unwritable_home(tmp_path):
+    terminal = Terminal(HOME=str(tmp_path / write("file", "") / "home"), XDG_STATE_HOME=None)
+    terminal.press("5\r", "x1,x2>")
+    terminal.leave()
+
+
+@pytest.mark.parametrize("wrapping", ["{}", "\x1b[200~{}\x1b[201~\r"])
+def test_a_paste_of_many_lines(wrapping):
+    terminal = Terminal()
+    lines = ["clear", *(f"add {n},{n % 7} {'ab'[n % 2]}" for n in range(60)), "train 3"]
+    terminal.press(wrapping.format("\r".join(lines) + "\r"), r"typed, 60 rows \| step 3")
+    terminal.leave()
+
+
+def test_an_invalid_byte():
+    terminal = Terminal()
+    terminal.press(b"a\xff\r", "no command.*\niterations>")
+    terminal.leave()
+
+
+def test_ctrl_c_stops_a_run_and_keeps_the_model():
+    terminal = Terminal("xor")
+    terminal.press("train 9000000000\r", r"Step [\d,]+.*Ctrl-C stops")
+    step = terminal.press("\x03", r"model is kept, at step ([\d,]+).*\nx1,x2>")[1]
+    terminal.wait(rf"\| step {step} \|")
+    terminal.press("1,1\r", "score.*\nx1,x2>")
+    terminal.leave()
+
+
+def test_watch_and_its_keys():
+    terminal = Terminal("xor")
+    terminal.press("watch --order cyclic\r", "update 2:")
+    terminal.press(" ", "paused")
+    terminal.settle()
+    update = int(terminal.wait(r"update (\d+):")[1])
+    terminal.press(RIGHT, f"update {update + 1}:")
+    terminal.press(LEFT + LEFT, f"update {update - 1}:")
+    terminal.press("++ ", "10 updates/s")
+    terminal.press("-", "5 updates/s")
+    terminal.screen.resize(30, 100)
+    terminal.child.setwinsize(30, 100)
+    terminal.wait("┌─{90,}┐")
+    terminal.press(" ", "paused")
+    terminal.settle()
+    update = terminal.wait(r"update (\d+):")[1]
+    terminal.press("q", rf"\| {update} updates? \|")
+    terminal.leave()
+
+
+def test_watch_sends_only_what_changed():
+    terminal = Terminal()
+    terminal.press("generate line --seed 3\rwatch --seed 1\r", "update 1:")
+    terminal.press("++", "10 updates/s")
+    first, start = int(terminal.wait(r"update (\d+):")[1]), len(terminal.raw)
+    frames = int(terminal.wait(r"update ([3-9]\d):")[1]) - first
+    print(f"{(len(terminal.raw) - start) / frames:.0f} bytes a frame")
+    assert len(terminal.raw) - start < frames * 1200 and not re.search(rb"\x1b\[2?J", terminal.raw[start:])
+    terminal.press("++++", r"Separated.*\nfinished")
+    terminal.press("q", "x1,x2>")
+    terminal.leave()
+
+
+@pytest.mark.parametrize("ending", [signal.SIGHUP, signal.SIGTERM])
+@pytest.mark.parametrize(
+    ("line", "shows"), [("5", "x1,x2>"), ("watch", "q leave"), ("train 9000000000", "Ctrl-C stops")]
+)
+def test_a_signal_leaves_the_terminal_as_it_was(ending, line, shows):
+    terminal = Terminal("xor")
+    terminal.press(line + "\r", shows)
+    terminal.child.kill(ending)
+    terminal.assert_left_as_found(128 + ending)
+
+
+def test_a_lost_connection_ends_it():
+    terminal = Terminal("xor")
+    terminal.press("watch\r", "q leave")
+    terminal.child.ptyproc.fileobj.close()
+    assert terminal.child.wait() != 0
