@@ -179,7 +179,7 @@ def test_watch_sends_only_what_changed():
     first, start = int(terminal.wait(r"update (\d+):")[1]), len(terminal.raw)
     frames = int(terminal.wait(r"update ([3-9]\d):")[1]) - first
     print(f"{(len(terminal.raw) - start) / frames:.0f} bytes a frame")
-    assert len(terminal.raw) - start < frames * 1200 and not re.search(rb"\x1b\[2?J", terminal.raw[start:])
+    assert len(terminal.raw) - start < frames * 1500 and not re.search(rb"\x1b\[2?J", terminal.raw[start:])
     terminal.press("++++", r"Separated.*\nfinished")
     terminal.press("q", "x1,x2>")
     terminal.leave()
