@@ -30,6 +30,6 @@ def suggestion(word: str, choices: Iterable[str], otherwise: str = "") -> str:
     import difflib
 
     choices = list(choices)
-    if close := difflib.get_close_matches(word, choices, n=1):
+    if close := difflib.get_close_matches(word, choices, n=1, cutoff=0.73):
         return f"Did you mean `{close[0]}`?"
     return otherwise or f"Choose from {listing(choices, 12)}."

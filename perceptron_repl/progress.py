@@ -1,6 +1,7 @@
 """How slow work says what it is doing. The shell listens; the Python API stays silent."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -24,6 +25,15 @@ def each(job: str, items: Sequence[T]) -> Iterator[T]:
             yield item
         finally:
             _outer_jobs.pop()
+
+
+@contextmanager
+def silenced() -> Iterator[None]:
+    heard, listeners[:] = listeners[:], []
+    try:
+        yield
+    finally:
+        listeners[:] = heard
 
 
 def wait_for(job: str, work: Callable[[], T]) -> T:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from perceptron_repl.data import words
-from perceptron_repl.errors import PerceptronError, suggestion
+from perceptron_repl.errors import PerceptronError, listing
 
 
 def identity(name: str) -> float | str:
@@ -22,7 +22,7 @@ def find(name: str, classes: Sequence[str]) -> int | None:
 def require(name: str, classes: Sequence[str]) -> int:
     code = find(name, classes)
     if code is None:
-        raise PerceptronError(f"There is no class `{name}`. {suggestion(name, classes)}")
+        raise PerceptronError(f"There is no class `{name}`. The classes are {listing(classes, 12)}.")
     return code
 
 
@@ -30,6 +30,8 @@ def default_positive(classes: Sequence[str]) -> int:
     """Of two, the larger number or the text that sorts last. Of more, the first."""
     if len(classes) != 2:
         return 0
+    if set(classes) == {"+", "-"}:
+        return classes.index("+")
     first, second = map(identity, classes)
     if isinstance(first, float) and isinstance(second, float):
         return int(second > first)

@@ -58,7 +58,9 @@ def _within(name: str, value: object, least: float) -> float:
 
 def _checked(name: str, value: Any) -> object:
     if name == "order" and not isinstance(value, str) and hasattr(value, "__len__") and len(value):
-        return tuple(count("order", row, least=1) for row in value)
+        if not all(isinstance(row, Integral) and int(row) > 0 for row in value):
+            raise PerceptronError("--order takes rows, which count from 1.")
+        return tuple(map(int, value))
     if name in CHOICES:
         if value not in CHOICES[name]:
             raise PerceptronError(f"There is no --{name} `{value}`. {suggestion(str(value), CHOICES[name])}")

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Iterable
 
 from perceptron_repl import __version__, progress
+from perceptron_repl.data import words
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.shell.commands.data import load
 from perceptron_repl.shell.console import Console
@@ -36,9 +37,15 @@ def _arguments(given: list[str]) -> argparse.Namespace:
     parser.add_argument("--ascii", action="store_true", help="draw with ASCII characters only")
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     # argparse would take the query -1,2 for an option, but not with a space before it.
-    return parser.parse_args(
+    arguments, unknown = parser.parse_known_args(
         [f" {word}" if before == "-c" else word for before, word in zip(["", *given], given, strict=False)]
     )
+    if unknown:
+        extra = words.printable(" ".join(unknown))
+        parser.error(
+            f'no use for {extra}. A command and its options go in -c, as in -c "load my.csv --label kind"'
+        )
+    return arguments
 
 
 def run(given: list[str]) -> int:

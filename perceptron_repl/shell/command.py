@@ -84,12 +84,7 @@ class Command(NamedTuple):
             elif waiting:
                 parameter, text = waiting.pop(0), word
             else:
-                meant = (
-                    f"Did you mean `--{word.lstrip('-')}`? "
-                    if f"--{word.lstrip('-')}" in self.options
-                    else ""
-                )
-                raise PerceptronError(f"`{self.name}` has no use for `{word}`. {meant}{self._hint}")
+                raise self._unexpected(word, given, previous)
             texts[parameter], previous = text, parameter
         if waiting and waiting[0].required:
             raise PerceptronError(f"`{self.name}` needs {waiting[0].shown}. {self._hint}")
@@ -101,6 +96,15 @@ class Command(NamedTuple):
     @property
     def _hint(self) -> str:
         return f"Try `{self.examples[0]}`, or `help {self.name}`."
+
+    def _unexpected(self, word: str, given: list[str], previous: Parameter | None) -> PerceptronError:
+        meant = [name for each in given if (name := f"--{each.lstrip('-')}") != each and name in self.options]
+        hint = self._hint
+        if meant:
+            hint = f"Did you mean `{meant[0]}`?"
+        elif previous and previous.also_offers is not None:
+            hint = 'Put a name with spaces in "quotes".'
+        return PerceptronError(f"`{self.name}` has no use for `{word}`. {hint}")
 
     def _option(self, word: str, remaining: Iterable[str]) -> tuple[Parameter, str]:
         name, joined, text = word.partition("=")
@@ -140,6 +144,10 @@ def command(
 def find(name: str) -> Command:
     if name.lower() not in COMMANDS:
         hint = suggestion(name.lower(), [*COMMANDS, "quit"], "`help` lists the commands.")
+        if (option := f"--{name.lower().lstrip('-')}") in COMMANDS["train"].options:
+            hint = (
+                f"It is an option, as in `train {COMMANDS['train'].options[option].usage}`; see `help train`."
+            )
         raise PerceptronError(f"There is no command `{name[:40]}`. {hint}")
     return COMMANDS[name.lower()]
 

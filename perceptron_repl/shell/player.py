@@ -9,6 +9,7 @@ from prompt_toolkit.key_binding import KeyBindings
 from prompt_toolkit.layout import FormattedTextControl, Layout, Window
 from prompt_toolkit.output import ColorDepth
 
+from perceptron_repl import progress
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn.engine import ENGINE
 from perceptron_repl.learn.run import Run
@@ -31,7 +32,16 @@ def frame(screen: Screen, run: Run, mode: str, moving: bool) -> str:
     text, scene = lesson(screen._replace(wraps=False), run)
     if moving:  # the eye still has the old line, and leaving it out saves a third of the bytes
         scene = scene._replace(before=None)
-    keys = screen.fill([f"{mode:<16}", "space pause", "left/right step", "+/- speed", "q leave"], "   ")
+    keys = screen.fill(
+        [
+            f"{mode:<16}",
+            "space pause" if moving else "space play ",
+            "left/right step",
+            "+/- speed",
+            "q leave",
+        ],
+        "   ",
+    )
     footer = [
         reports.standing(screen, run.outcome.verdict),
         *(screen.paint(line, inverse=True) for line in keys),
@@ -67,7 +77,8 @@ class Player:
         )
 
     def play(self) -> None:
-        self._app.run(pre_run=self._start_clock)
+        with progress.silenced():  # it would write over the frame
+            self._app.run(pre_run=self._start_clock)
 
     def _start_clock(self) -> None:
         self._app.create_background_task(self._tick())
@@ -100,7 +111,6 @@ class Player:
     def _move(self, updates: int) -> None:
         run, was = self._run, self._run.state
         ENGINE.start_afresh()
-        self._console.clear_progress()
         if updates > 0:
             next_updates(run, updates)
         else:
@@ -113,7 +123,9 @@ class Player:
         self._move(updates)
 
     def _pause(self) -> None:
-        self._playing = not self._playing and not self._ended
+        if self._ended:
+            self._move(-self._run.state.updates)
+        self._playing = not self._playing
 
     def _change_speed(self, change: int) -> None:
         self._speed = min(max(self._speed + change, 0), len(SPEEDS) - 1)

@@ -4,41 +4,52 @@ import numpy as np
 
 from perceptron_repl.data.arrays import Floats
 from perceptron_repl.learn.rule import State
-from perceptron_repl.learn.run import Run
+from perceptron_repl.learn.run import Run, Steps
 from perceptron_repl.view.scatter import Scene
-from perceptron_repl.view.text import Screen, number, total, vector
+from perceptron_repl.view.text import Screen, number, total, vector, width
 
 
-def lesson(screen: Screen, run: Run) -> tuple[list[str], Scene]:
+def lesson(screen: Screen, run: Run, lead: str = "Step") -> tuple[list[str], Scene]:
     """The arithmetic of the step that the run stands at, and what to plot for it."""
     after, data = run.state, run.data
     if not after.step:
-        return ["Step 0: the start. No row has been visited yet."], Scene(data, run.model_at(after))
+        return screen.wrap(f"{lead} 0, the start: no row has been visited yet."), Scene(
+            data, run.model_at(after)
+        )
     before = run.state_at(after.step - 1)
     step = next(run.replay(before.step, after.step))
-    row, score, updated = int(step.row[0]), float(step.score[0]), bool(step.updated[0])
-    label, most = int(data.y[row]), max(2, screen.width // 26)
+    title = screen.paint(
+        f"{lead} {after.step:,}" + f", update {after.updates:,}" * bool(step.updated[0]), bold=True
+    )
+    for most in range(8, 0, -1):  # as many terms as fit
+        lines = _workings(run, before, step, title, most)
+        if max(map(width, lines)) <= screen.width:
+            break
+    was = run.model_at(before) if step.updated[0] else None
+    return screen.wrap(*lines), Scene(data, run.model_at(after), before=was, picked=int(step.row[0]))
 
-    name = data.schema.side(label)
+
+def _workings(run: Run, before: State, step: Steps, title: str, most: int) -> list[str]:
+    row, score = int(step.row[0]), float(step.score[0])
+    label = int(run.data.y[row])
+    name = run.data.schema.side(label)
     y = f"y = {label:+}" + ("" if name == f"{label:+}" else f" ({name})")
-    point = _brief(run.problem.points[row], most) + (" scaled" if run.settings.scale else "")
-    title = f"Step {after.step:,}" + (f", update {after.updates:,}" if updated else "")
-    reading = f"That predicts {step.predicted[0]:+}" if score else "That is on the line"
-    outcome = [f"  {reading}, which is right{'' if score else ' by --tie'}: no update."]
-    if updated:
-        bias, weights = _update(run, before, after, row, most)
-        outcome = [f"  {reading}: a mistake. So {bias}, and", f"  {weights}"]
+    point = _brief(run.problem.points[row], most) + " scaled" * run.settings.scale
+    formula = "sum of alpha*y*K + b = " * run.problem.dual
+    products = _products(*_factors(run, before, row), _bias(run, before), most)
     lines = [
-        f"{screen.paint(title, bold=True)}: row {row + 1} is x = {point}, {y}.",
-        f"  score = {_products(*_factors(run, before, row), _bias(run, before), most)} = {number(score)}",
-        *outcome,
+        f"{title}: row {row + 1} is x = {point}, {y}.",
+        f"  score = {formula}{products} = {number(score)}",
     ]
-    was = run.model_at(before) if updated else None
-    return screen.wrap(*lines), Scene(data, run.model_at(after), before=was, picked=row)
+    reading = f"That predicts {step.predicted[0]:+}" if score else "That is on the line"
+    if not step.updated[0]:
+        return [*lines, f"  {reading}, which is right{'' if score else ' by --tie'}: no update."]
+    bias, weights = _update(run, before, run.state, row, most)
+    return [*lines, f"  {reading}: a mistake. So {bias}, and", f"  {weights}"]
 
 
 def _brief(values: Floats, most: int) -> str:
-    return vector(values, most if len(values) <= most else most - 1, digits=6 if len(values) <= 2 else 4)
+    return vector(values, most, digits=6 if len(values) <= 2 else 4)
 
 
 def _weights(run: Run, state: State) -> Floats:

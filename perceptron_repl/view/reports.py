@@ -6,10 +6,12 @@ from perceptron_repl.data import words
 from perceptron_repl.data.arrays import Floats, Ints
 from perceptron_repl.data.dataset import Dataset
 from perceptron_repl.errors import counted, listing
+from perceptron_repl.learn.kernels import MAX_DUAL_ROWS
 from perceptron_repl.learn.model import Model, Outcome, Verdict
 from perceptron_repl.learn.run import Run
 from perceptron_repl.view.text import BLUE, GREEN, ORANGE, Screen, number, percent, total, vector
 
+_MOST_CELLS_SHOWN = 200_000
 _DIGITS = 10  # enough to compare with an answer sheet
 
 
@@ -31,8 +33,9 @@ def summary(data: Dataset, lead: str) -> list[str]:
     return [*lines, " ".join(choices)] if choices else lines
 
 
-def first_rows(screen: Screen, data: Dataset) -> list[str]:
-    shown = len(data) if len(data) <= 16 else 8
+def first_rows(screen: Screen, data: Dataset, most: int | None) -> list[str]:
+    usual = 16 if len(data) <= 16 else 8
+    shown = min(len(data), usual if most is None else most, _MOST_CELLS_SHOWN // data.x.shape[1])
     rows = [["row", *data.schema.features, data.schema.label]]
     for row in range(shown):
         rows.append(
@@ -42,7 +45,9 @@ def first_rows(screen: Screen, data: Dataset) -> list[str]:
                 data.schema.classes[data.codes[row]],
             ]
         )
-    more = [f"... and {counted(len(data) - shown, 'more row')}"] if shown < len(data) else []
+    more = (
+        [f"... and {counted(len(data) - shown, 'more row')}; `data N` shows N"] if shown < len(data) else []
+    )
     return screen.table(rows, keep_last=1) + more
 
 
@@ -63,7 +68,8 @@ def standing(screen: Screen, verdict: Verdict) -> str:
         f"{verdict.wrong:,} of {counted(verdict.rows, 'row')} {'is' if verdict.wrong == 1 else 'are'} wrong"
     )
     if tied := verdict.mistakes - verdict.wrong:
-        text += f", {'and' if verdict.wrong else 'but'} {tied:,} on the line"
+        on_line = f"{tied:,} {'is' if tied == 1 else 'are'} on the line"
+        text = f"{text}, and {on_line}" if verdict.wrong else f"no row is wrong, but {on_line}"
     return f"{screen.paint('Not separated', ORANGE, bold=True)}: {text}."
 
 
@@ -74,13 +80,27 @@ def verdict(screen: Screen, outcome: Outcome) -> list[str]:
     return screen.wrap(*screen.fill(sentences, " ")) if screen.wraps else [" ".join(sentences)]
 
 
+def _is_badly_scaled(data: Dataset) -> bool:
+    least, most = data.extent
+    ranges = (most - least)[most > least]
+    return bool(len(ranges) and max(np.abs(least).max(), np.abs(most).max(), 1) > 15 * ranges.min())
+
+
+def flat_name(data: Dataset) -> str:
+    return "line" if data.x.shape[1] <= 2 else "hyperplane"
+
+
+def beyond_lines(data: Dataset) -> str:
+    """What to try on data that is not separable."""
+    if len(data) > MAX_DUAL_ROWS:
+        return "Try `fit`."
+    return f"Try `fit`, or a kernel: `train --kernel rbf{' --scale' * _is_badly_scaled(data)}`."
+
+
 def advice(run: Run, separable: bool | None) -> str:
     """Why a run has not separated the data, and what to try."""
     settings, data = run.settings, run.data
-    least, most = data.extent
-    ranges = (most - least)[most > least]
-    uneven = len(ranges) and max(np.abs(least).max(), np.abs(most).max(), 1) > 15 * ranges.min()
-    rescale = uneven and not settings.scale
+    rescale = _is_badly_scaled(data) and not settings.scale
     if not isinstance(settings.order, str) and run.is_settled(run.state) and settings.keep == "last":
         return "The rows in --order are all right, so no update is left. Add the others to it."
     if run.problem.curved:
@@ -88,11 +108,11 @@ def advice(run: Run, separable: bool | None) -> str:
         return (
             f"`train` goes on; {'--scale or ' if rescale else ''}a larger {bend} lets the curve fit closer."
         )
-    flat = "line" if data.x.shape[1] <= 2 else "hyperplane"
+    flat = flat_name(data)
     if separable is False:
         if settings.keep != "last":
             return f"No {flat} can separate this data, so some rows must be wrong."
-        return f"No {flat} can separate this data. Try `fit`, or a kernel: `train --kernel rbf`."
+        return f"No {flat} can separate this data. {beyond_lines(data)}"
     if settings.keep == "average":
         return "An average trades a few training rows for steadier predictions."
     if separable and rescale:
@@ -155,6 +175,15 @@ def accuracy(screen: Screen, data: Dataset, predicted: Ints) -> list[str]:
     text = f"Accuracy on {data.name}: {percent(right / len(data))}, {right:,} of {counted(len(data), 'row')}."
     table = screen.table([["", *(f"predicted {name}" for name in sides[::-1])], *rows], left=1)
     return screen.wrap(text, baseline(data)) + table
+
+
+def cross_validation(data: Dataset, share: float | None) -> list[str]:
+    if share is None:
+        return ["A class has under two rows, too few to cross-validate.", baseline(data)]
+    lines = [f"Cross-validated accuracy, on rows left out of training: {percent(share)}.", baseline(data)]
+    if share <= data.baseline + (1 - data.baseline) / 20:
+        lines.append("So it is hardly better than a guess. Other features or a kernel may help.")
+    return lines
 
 
 def baseline(data: Dataset) -> str:

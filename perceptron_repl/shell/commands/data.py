@@ -54,10 +54,10 @@ def _describe(work: Work, lead: str) -> list[str]:
     return [f"{lead}: there is no data. Type rows, as in `add 3,3 +1`."]
 
 
-def _change(workspace: Workspace, work: Work, lead: str) -> Result:
+def _change(workspace: Workspace, work: Work, lead: str, *hints: str) -> Result:
     ended = ["That ended the run; `undo` brings it back."] if workspace.now.trained else []
     workspace.replace(work)
-    return Result(lambda: _fields(work), lambda screen: screen.wrap(*_describe(work, lead), *ended))
+    return Result(lambda: _fields(work), lambda screen: screen.wrap(*_describe(work, lead), *ended, *hints))
 
 
 @command("datasets", "list the bundled sets")
@@ -113,18 +113,24 @@ def load(workspace: Workspace, source: str, **options: str) -> Result:
 def generate_data(workspace: Workspace, seed: int | None = None, **options: Any) -> Result:
     """Make up a dataset."""
     recipe = Recipe(seed_or_fresh(seed), **options)
-    return _change(workspace, Work(generate(recipe)), f"Generated {recipe.kind} with seed {recipe.seed}")
+    lead = f"Generated {recipe.kind} with seed {recipe.seed}"
+    return _change(workspace, Work(generate(recipe)), lead, "`plot` draws it; `train` or `watch` learns it.")
 
 
-@command("data", "summary and first rows")
-def show_data(workspace: Workspace) -> Result:
+@command(
+    "data",
+    "summary and first rows",
+    whole("rows", "N", "how many rows to show"),
+    examples=("data", "data 50"),
+)
+def show_data(workspace: Workspace, rows: int | None = None) -> Result:
     """Show a summary of the data and its first rows."""
     work = workspace.now
     data = workspace.data if work.saved else work.data
 
     def text(screen: Screen) -> Iterator[str]:
         yield from screen.wrap(*_describe(work, data.name if data else "Empty"))
-        yield from reports.first_rows(screen, data) if data else ()
+        yield from reports.first_rows(screen, data, rows) if data else ()
 
     return Result(lambda: _fields(work), text)
 
@@ -143,6 +149,9 @@ def _point_and_label(text: str, data: Dataset | None) -> tuple[tuple[float, ...]
     parts = text.replace("，", ",").split(" ")
     if len(parts) == 1 or parts[-2].endswith(","):
         point, _, label = " ".join(parts).rpartition(",")
+        # `add 1,2` has more likely lost its class than it means one feature.
+        fits = point.count(",") + 1 == len(data.schema.features) if data else "," in point
+        point = point if fits or words.to_number(label) is None else ""
     else:
         first_word = next((place for place, part in enumerate(parts) if part[:1].isalpha()), -1)
         point, label = " ".join(parts[:first_word]), " ".join(parts[first_word:])

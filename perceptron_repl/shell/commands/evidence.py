@@ -14,6 +14,7 @@ from perceptron_repl.learn.trials import TEST_POINTS, Statistics, run_trials, st
 from perceptron_repl.shell.command import FILES, Parameter, Result, command, whole
 from perceptron_repl.shell.commands.common import LIMITS, SETTINGS, plot_above
 from perceptron_repl.shell.workspace import Workspace
+from perceptron_repl.view import reports
 from perceptron_repl.view.curves import histogram
 from perceptron_repl.view.scatter import Scene
 from perceptron_repl.view.text import Screen, number
@@ -33,14 +34,14 @@ def check(workspace: Workspace) -> Result:
             f"No answer could be verified: the data is too large for the limit of {CHECK_SECONDS} seconds, "
             "or too near the edge of floating-point precision. `fit` shows how well a line does."
         )
-    flat = "line" if data.x.shape[1] <= 2 else "hyperplane"
     workspace.separable[data] = isinstance(answer, separability.Separable)
     if isinstance(answer, separability.Inseparable):
         rows = (answer.witness + 1).tolist()
-        lines = [
-            f"Not separable: no {flat} can split even rows {listing(rows, 12)}, since the convex hulls "
-            "of their two classes meet. Try `fit`, or `train --kernel rbf`."
-        ]
+        why = f"no {reports.flat_name(data)} can split even rows {listing(rows, 12)}, as their classes' convex hulls meet"
+        if len(rows) == 2:
+            why = f"rows {rows[0]} and {rows[1]} are the same point, with different classes"
+        tried = len(rows) == 2 or (workspace.now.run and workspace.run.problem.curved)
+        lines = [f"Not separable: {why}.", *([] if tried else [reports.beyond_lines(data)])]
         scene = Scene(data, proof=answer.witness.tolist())
         return Result(
             lambda: {"separable": False, "witness": rows},

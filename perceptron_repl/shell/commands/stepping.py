@@ -23,14 +23,14 @@ from perceptron_repl.view.log import Excerpt
 from perceptron_repl.view.text import Screen
 
 
-def _lesson(run: Run, is_new: bool = False, several: Excerpt | None = None) -> Result:
+def _lesson(run: Run, is_new: bool = False, several: Excerpt | None = None, lead: str = "Step") -> Result:
     """The step that the run stands at, after the log of `several` updates that led there."""
     outcome = run.outcome
 
     def text(screen: Screen) -> Iterator[str]:
         yield from new_run_line(screen, run) if is_new else ()
         yield from logs.table(screen, several) if several else ()
-        lines, scene = lesson(screen, run)
+        lines, scene = lesson(screen, run, lead)
         yield "\n".join(plot_above(screen, scene, reports.verdict(screen, outcome), above=lines))
 
     this_step = Excerpt(run, ((max(outcome.steps - 1, 0), outcome.steps),))
@@ -72,7 +72,7 @@ def back(workspace: Workspace, count: int = 1) -> Result:
     run = workspace.run
     if count:
         run.seek(updates=max(0, run.state.updates - count))
-    return _lesson(run)
+    return _lesson(run, lead="Back at step")
 
 
 @command(

@@ -21,7 +21,7 @@ from perceptron_repl.shell.workspace import Workspace
 from perceptron_repl.view import log as logs
 from perceptron_repl.view import reports
 from perceptron_repl.view.scatter import Scene
-from perceptron_repl.view.text import Screen, percent
+from perceptron_repl.view.text import Screen
 
 _LEAST_SOLVER_SECONDS = 0.15
 
@@ -100,10 +100,7 @@ def fit(workspace: Workspace, seed: int | None = None) -> Result:
     def text(screen: Screen) -> list[str]:
         lines = [
             *reports.verdict(screen, outcome),
-            "A class has under two rows, too few to cross-validate."
-            if accuracy is None
-            else f"Cross-validated accuracy, on rows left out of training: {percent(accuracy)}.",
-            reports.baseline(data),
+            *reports.cross_validation(data, accuracy),
             f"To repeat it: `{line}`",
         ]
         return plot_above(screen, Scene(data, outcome.model), screen.wrap(*lines))
