@@ -107,6 +107,13 @@ def test_legacy_encodings(shell, name, encoding):
         ("a,b,c\n5%,1,x\n7%,2,y\n", "`5%` could be misread"),
         (CLEAN.replace("5,6.75", "5"), "Line 4 has 2 cells"),
         (CLEAN.replace("2.25,cat", '2.25,"cat'), "Line 2 opens a quote"),
+        ('x,note,c\n1,",1\n2,",0\n3,ok,1\n4,ok,0\n', "Line 2 opens a quote"),
+        (CLEAN + "16,15.5,Total\n", "row of totals"),
+        (CLEAN.replace("\n2.5", "\n#NAME?"), "Line 3, column length"),
+        (CLEAN.replace("1.5,2.25", "-,-"), "Line 2, column length"),
+        ("3,3 +1\n4,3 +1\n1,1 -1\n", "one number or two"),
+        ("age;pay;buys\n25;32.000;yes\n31;980;no\n", "`32.000` could be misread"),
+        ("a,kind,site,remark\n" + "1.5,p,x,\n2.5,q,y,\n" * 3 + "3.5,p,y,hot\n4.5,q,x,cold\n", "--label kind"),
         (CLEAN.replace("kind\n", "kind\ncm,mm,name\n"), "could each be the header"),
         (CLEAN.replace("dog", "cat"), "label"),
         ("1,2,0\n2,3,1\n3,3,0\n4,1,1\n5,5,l\n", "Line 5, column 3: `l`"),
@@ -134,6 +141,58 @@ def test_the_first_row_is_data_unless_it_is_a_header(shell):
         assert shell.json(f"load {write('a.csv', content)}")["rows"] == rows
 
 
+@pytest.mark.parametrize(
+    ("content", "rows", "features"),
+    [
+        ("30,64,\n30,62,1\n31,65,1\n34,59,2\n34,66,2\n", 4, "x1 x2"),
+        ("1,2,cat\n2,3,dog\n3,4,dog\n5,1,bird\n6,1,bird\n", 5, "x1 x2"),
+        ("hours,sleep,pass\n9,2,pass\n8,3,pass\n1,8,fail\n", 3, "hours sleep"),
+        ("Training data\n3 3 1\n4 3 1\n1 1 -1\n", 3, "x1 x2"),
+        ("# Class 1\n1.5 2 1\n2.5 3 1\n# Class 2\n0.5 1 2\n", 3, "x1 x2"),
+        ("2021,2020,group\n" + BODY, 4, "2021 2020"),
+        (",0,1,2\n0,1.5,2.5,1\n1,2.5,3.5,2\n", 2, "0 1"),
+        (",a,y\n0,1.5,p\n1,2.5,q\n0,3.5,p\n", 3, "a"),
+        ("a,y,,\n1.5,0,mean,2.5\n2.5,1,,\n3.5,1,,\n", 3, "a"),
+        ('x,note,c\n1,"12 High St\nLeeds, Yorkshire, UK",1\n2,ok,0\n', 2, "x"),
+        ("x,list,c\n1,a;1;2;3;4,p\n2,b;1;2;3;4,q\n", 2, "x"),
+    ],
+)
+def test_what_stands_above_and_beside_the_data(shell, content, rows, features):
+    read = shell.json(f"load {write('a.csv', content)}")
+    assert (read["rows"], read["features"]) == (rows, features.split())
+
+
+def test_a_hidden_sheet_is_passed_over(shell):
+    book = openpyxl.load_workbook(io.BytesIO(workbook([[1, 2, "a"], [3, 4, "b"]] * 9, SHEET)))
+    book.worksheets[0].sheet_state, book.active = "hidden", 1
+    book.save("a.xlsx")
+    assert shell.json("load a.xlsx")["rows"] == 4
+
+
+@pytest.mark.parametrize(
+    ("training", "second", "labels"),
+    [
+        ("0,1,2\n" + BODY, "1,0\n2,1\n7,6\n", ["cat", "dog"]),
+        (BODY, "id,u,v\n90,1,2\n91,6,7\n", ["cat", "dog"]),
+        (CLEAN, "length,width\n,\n6,7\n", [None, "dog"]),
+    ],
+)
+def test_second_files_with_odd_tops(shell, training, second, labels):
+    shell.json(f"load {write('a.csv', training)}", "train 0 --start 1,2,-10")
+    assert shell.json(f"predict {write('b.csv', second)}")["labels"] == labels
+
+
+def test_predictions_carry_the_other_columns_as_written(shell):
+    write("b.csv", 'id,width,note,length\n007,2,"=1, é",1\n# a remark\n12345678901234567890,7,,6\n')
+    shell.json(f"load {write('a.csv', CLEAN)}", "train 0 --start 1,2,-10", "predict b.csv --out out.csv")
+    with open("out.csv", encoding="utf-8-sig") as file:
+        assert list(csv.reader(file)) == [
+            ["row", "id", "note", "length", "width", "predicted", "score"],
+            ["1", "007", "'=1, é", "1", "2", "cat", "-5"],
+            ["2", "12345678901234567890", "", "6", "7", "dog", "10"],
+        ]
+
+
 def test_the_summary_states_every_choice(shell):
     rows = [
         f"{n + 1},{n * 1.5 if n not in (2, 7) else '?'},7,town {n % 3},{['Yes', 'no', 'no'][n % 3]}"
@@ -159,6 +218,7 @@ def test_the_summary_states_every_choice(shell):
         ("1.5,1\n2.5,1.0\n3.5,+1\n4.5,-1\n", "", "column 2", {"+1": 3, "-1": 1}, "+1"),
         ("3,1.5\n1,2.5\n2,3.5\n1,4.5\n", "", "column 1", {"3": 1, "1": 2, "2": 1}, "3"),
         ("a,b,c\nx,1,p\ny,2,q\nz,3,q\n", "--label A --classes z,x --positive x", "a", {"x": 1, "z": 1}, "x"),
+        ("1.5,+\n2.5,-\n", "", "column 2", {"+": 1, "-": 1}, "+"),
         ("1.5,a\n2.5,A\n", "", "column 2", {"a": 1, "A": 1}, "a"),
     ],
 )
@@ -214,7 +274,7 @@ def test_scoring_a_second_file(shell):
     for content, says in (
         ("length,depth\n1,2\n", "no column width"),
         ("1,2\n", "no label"),
-        ("1,2,cow\n", "`cow`"),
+        ("1,2,cat\n1,2,cow\n", "`cow`"),
     ):
         assert says in shell.error(f"score {write('b.csv', content)}")
 

@@ -181,6 +181,9 @@ def test_watch_sends_only_what_changed():
     print(f"{(len(terminal.raw) - start) / frames:.0f} bytes a frame")
     assert len(terminal.raw) - start < frames * 1500 and not re.search(rb"\x1b\[2?J", terminal.raw[start:])
     terminal.press("++++", r"Separated.*\nfinished")
+    time.sleep(0.7)  # long enough for progress to be shown, were it not silenced
+    terminal.press(LEFT, "paused")
+    assert b"Ctrl-C stops" not in terminal.raw
     terminal.press("q", "x1,x2>")
     terminal.leave()
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from perceptron_repl import files
 from perceptron_repl.errors import PerceptronError, suggestion
@@ -40,14 +40,18 @@ def _locate(source: str) -> Path:
     )
 
 
+def _encoding(source: str) -> str | None:
+    return "utf-8" if source in BUNDLED else None
+
+
 @contextmanager
 def reading(source: str, glance: bool = False) -> Iterator["Table"]:
     """The table of a bundled set or a file. Errors in using it name the file."""
-    from perceptron_repl.data.table import read_table
+    from perceptron_repl.data.reader import read_table
 
     path = _locate(source)
     try:
-        yield read_table(path, "utf-8" if source in BUNDLED else None, glance)
+        yield read_table(path, _encoding(source), glance)
     except PerceptronError as error:
         raise PerceptronError(f"{path.name}: {error}") from error
 
@@ -71,11 +75,26 @@ def load_like(source: str, schema: "Schema") -> "Dataset":
         return labelled(table, schema, Path(source).name)
 
 
-def points_like(source: str, schema: "Schema") -> tuple["Floats", list[str]]:
-    from perceptron_repl.data.matching import features_of
+class Unlabelled(NamedTuple):
+    x: "Floats"  # a row for each row of the file, with NaN where a value is missing
+    others: list[tuple[str, list[str]]]  # the other columns, as written
+    notes: list[str]
 
-    with reading(source) as table:
-        return features_of(table, schema)
+
+def points_like(source: str, schema: "Schema", with_others: bool) -> Unlabelled:
+    from perceptron_repl.data.matching import match
+    from perceptron_repl.data.reader import read_texts
+
+    with reading(source) as whole:
+        table, features, _, note = match(whole, schema)
+        x = table.numbers(features)
+        others = [
+            c for c in range(table.width) if with_others and c not in features and not table.is_empty(c)
+        ]
+        texts = read_texts(_locate(source), _encoding(source), others) if others else []
+    first = len(whole.values) - len(x)
+    columns = [(table.title(c), cells[first:][: len(x)]) for c, cells in zip(others, texts, strict=True)]
+    return Unlabelled(x, columns, [*table.notes, note])
 
 
 def glance(source: str) -> tuple[tuple[str, ...], list[str]]:

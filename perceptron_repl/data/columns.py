@@ -8,7 +8,7 @@ import numpy as np
 
 from perceptron_repl.data import words
 from perceptron_repl.data.cells import WORD
-from perceptron_repl.data.layout import LABEL_HEADS
+from perceptron_repl.data.header import LABEL_HEADS
 from perceptron_repl.data.table import Table
 from perceptron_repl.errors import PerceptronError, listing, suggestion
 
@@ -39,6 +39,7 @@ class Columns(NamedTuple):
     label: int
     features: list[int]
     left_out: list[str]  # each with its reason
+    rivals: list[int]  # other columns that could be the label
 
 
 def find_column(name: str, heads: Sequence[str]) -> int:
@@ -71,16 +72,18 @@ def choose(table: Table, choices: Choices) -> Columns:
     ignored, features = _find_all(choices.ignore, heads), _find_all(choices.features, heads)
     taken = {*ignored, *features}
     free = [column for column in range(table.width) if column not in taken]
-    free = [column for column in free if heads[column] or not table.is_empty(column)]
+    free = [column for column in free if not _is_margin(table, column)]
     label = _label(table, free, choices) if choices.label is None else find_column(choices.label, heads)
     for column in features:
         if column == label or column in ignored:
             role = "the label" if column == label else "ignored"
             raise PerceptronError(f"{table.title(column)} cannot be both a feature and {role}. Choose one.")
+    is_stated = choices.label is not None or words.key(heads[label]) in LABEL_HEADS
+    rivals = [] if is_stated else [column for column in free if column != label and _is_rival(table, column)]
     if features:
-        return Columns(label, features, [])
+        return Columns(label, features, [], rivals)
 
-    reasons = {column: _why_not_feature(table, column) for column in range(table.width) if column != label}
+    reasons = {column: why_not_feature(table, column) for column in range(table.width) if column != label}
     reasons |= {column: "ignored" for column in ignored if column != label}
     features = [column for column, reason in reasons.items() if not reason]
     left_out = [
@@ -97,7 +100,7 @@ def choose(table: Table, choices: Choices) -> Columns:
             f"If it is an id:  {choices.line(ignore=_spans([0, *ignored]))}\n"
             f"If it is not:    {choices.line(features=_spans(features))}"
         )
-    return Columns(label, features, left_out)
+    return Columns(label, features, left_out, rivals)
 
 
 def _spans(columns: list[int]) -> str:
@@ -121,7 +124,8 @@ def _label(table: Table, free: list[int], choices: Choices) -> int:
     count, is_text = len(values), table.is_text(last)
     # Text that is different on nearly every row is a name or a remark.
     recurs = 1 < count < len(table.values) and (count <= MOST_CLASSES or 2 * count < len(table.values))
-    if not headed and (count == 2 or (recurs if is_text else np.count_nonzero(values < WORD) == 2)):
+    has_classes = count == 2 or (recurs if is_text else np.count_nonzero(values < WORD) == 2)
+    if not headed and has_classes and table.share_filled(last) >= 2 / 3:
         return last
     likely = headed or [column for column in free if _may_be_label(table, column)]
     if len(likely) == 1:
@@ -143,12 +147,30 @@ def _may_be_label(table: Table, column: int) -> bool:
         return False
     values = table.distinct(column)
     few = 1 < len(values) <= min(MOST_CLASSES, len(table.values) - 1)
-    return few and bool((values == values.round()).all()) and not _ID_HEAD.fullmatch(table.head(column))
+    is_whole = bool((values == values.round()).all())
+    return (
+        few and is_whole and table.share_filled(column) > 0.5 and not _ID_HEAD.fullmatch(table.head(column))
+    )
 
 
-def _why_not_feature(table: Table, column: int) -> str:
+def _is_rival(table: Table, column: int) -> bool:
+    if not table.header or len(table.values) < _SHORTEST_COUNTER or not _may_be_label(table, column):
+        return False
+    return len(table.distinct(column)) == 2 or table.is_text(column)
+
+
+def _is_margin(table: Table, column: int) -> bool:
+    """Empty, or a few notes beside the table."""
+    if table.head(column):
+        return False
+    return table.share_filled(column) <= 0.5 if table.header else table.is_empty(column)
+
+
+def why_not_feature(table: Table, column: int) -> str:
     if table.is_empty(column):
         return "empty"
+    if _is_margin(table, column):
+        return "mostly empty"
     if _ID_HEAD.fullmatch(table.head(column)):
         return "an id"
     if _is_counter(table, column):
@@ -162,11 +184,16 @@ def _is_counter(table: Table, column: int) -> bool:
         return False
     values = values[~table.bare]
     if table.header and _COUNTER_HEAD.fullmatch(table.head(column)):
-        return bool((values == values.round()).all()) and len(np.unique(values)) == len(values)
+        is_index = column == 0 and not table.head(column)  # which repeats where tables were joined
+        return bool((values == values.round()).all()) and (is_index or _is_nearly_distinct(table, column))
     return len(values) >= _SHORTEST_COUNTER and bool((np.diff(values) == 1).all())
 
 
 def _may_be_id(table: Table) -> bool:
     values = table.distinct(0)
-    is_long = (values == values.round()).all() and np.median(values) >= 10_000
-    return bool(is_long) and len(values) >= 0.8 * len(table.values)
+    is_long = (values == values.round()).all() and 10_000 <= values[len(values) // 2] < WORD
+    return bool(is_long) and _is_nearly_distinct(table, 0)
+
+
+def _is_nearly_distinct(table: Table, column: int) -> bool:
+    return len(table.distinct(column)) > 0.8 * len(table.values)

@@ -12,14 +12,18 @@ from perceptron_repl.data.dataset import Dataset, Origin, Schema, default_names
 from perceptron_repl.data.table import Table
 from perceptron_repl.errors import PerceptronError, counted, listing
 
+_TOTALS = ("total", "totals", "grand total", "sum", "average", "mean", "summe", "合计", "总计")
+
 
 def to_dataset(table: Table, choices: Choices, name: str) -> Dataset:
-    label, features, left_out = choose(table, choices)
+    label, features, left_out, rivals = choose(table, choices)
+    _check_for_totals(table)
     x = table.numbers(features, way_out=", or leave the column out with --ignore")
-    kept, gaps = complete_rows(table, x, label)
+    kept, gaps = complete_rows(table, x, features, label)
     _check_labels(table, label)
     names, codes, merges = _classes(table, table.values[kept, label])
-    notes = [*table.notes, f"Label: {table.title(label)}.", *merges, *gaps]
+    or_else = f" (not {listing(map(table.title, rivals), 4)}; `--label` changes it)" if rivals else ""
+    notes = [*table.notes, f"Label: {table.title(label)}{or_else}.", *merges, *gaps]
     if left_out:
         notes.append(f"Left out: {listing(left_out, 20)}.")
     x, skipped = x if kept.all() else x[kept], int(np.count_nonzero(~kept & ~table.bare))
@@ -51,18 +55,38 @@ def to_dataset(table: Table, choices: Choices, name: str) -> Dataset:
     return Dataset(words.tidy(name), schema, x, codes, skipped, tuple(notes))
 
 
-def complete_rows(table: Table, x: Floats, label: int) -> tuple[Mask, list[str]]:
+def complete_rows(table: Table, x: Floats, features: list[int], label: int) -> tuple[Mask, list[str]]:
     """The rows with no missing value, and a note on the others."""
     gaps = np.isnan(x @ np.ones(x.shape[1])) | np.isnan(table.values[:, label])
     if table.is_empty(label):
         raise PerceptronError(
             f"The label, {table.title(label)}, is empty on every row. `predict` needs none."
         )
+    if not (skipped := gaps & ~table.bare).any():
+        return ~gaps, []
+    notes = [
+        f"Skipped {counted(int(skipped.sum()), 'row')} with a missing value: {table.name_lines(skipped)}."
+    ]
+    missing = np.isnan(x[skipped]).sum(axis=0)
+    if missing.max() > max(len(x) / 10, 1) or gaps.all():
+        emptiest = features[missing.argmax()]
+        way_out = f"--ignore {table.handle(emptiest)}"
+        notes.append(f"Of those, {missing.max():,} lack {table.title(emptiest)}; `{way_out}` leaves it out.")
     if gaps.all():
-        raise PerceptronError("Every row has a missing value. Leave the emptiest column out with --ignore.")
-    skipped = gaps & ~table.bare
-    note = f"Skipped {counted(int(skipped.sum()), 'row')} with a missing value: {table.name_lines(skipped)}."
-    return ~gaps, [note] if skipped.any() else []
+        raise PerceptronError(f"Every row has a missing value. {notes[-1]}")
+    return ~gaps, notes
+
+
+def _check_for_totals(table: Table) -> None:
+    for column in np.flatnonzero(table.values[-1] >= WORD):
+        value = table.values[-1, column]
+        if (
+            words.key(table.cells.text(value)).rstrip(":") in _TOTALS
+            and (table.values[:, column] == value).sum() == 1
+        ):
+            raise PerceptronError(
+                f"Line {table.lines[-1]} looks like a row of totals. Delete it, or start it with #."
+            )
 
 
 def _check_labels(table: Table, label: int) -> None:

@@ -1,31 +1,34 @@
 """Reading a second file the way that a model's own data was read."""
 
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
 import numpy as np
 
 from perceptron_repl.data import classes, words
-from perceptron_repl.data.arrays import Floats
-from perceptron_repl.data.columns import find_column
+from perceptron_repl.data.columns import find_column, why_not_feature
 from perceptron_repl.data.dataset import Dataset, Origin, Schema
-from perceptron_repl.data.layout import LABEL_HEADS
+from perceptron_repl.data.header import LABEL_HEADS
 from perceptron_repl.data.loading import complete_rows
 from perceptron_repl.data.table import Table
 from perceptron_repl.errors import PerceptronError, counted, listing
 
 
-def features_of(table: Table, schema: Schema) -> tuple[Floats, list[str]]:
-    """One row for each row of the table, with NaN where a value is missing, and notes."""
-    features, _, note = _match(table, schema)
-    return table.numbers(features), [*table.notes, note]
+class Match(NamedTuple):
+    table: Table
+    features: list[int]
+    label: int | None
+    note: str
 
 
 def labelled(table: Table, schema: Schema, name: str) -> Dataset:
-    features, label, note = _match(table, schema)
+    table, features, label, note = match(table, schema)
     if label is None:
         raise PerceptronError(
             f"It has no label column ({schema.label}) to compare with. `predict` needs none."
         )
     x = table.numbers(features)
-    kept, notes = complete_rows(table, x, label)
+    kept, notes = complete_rows(table, x, features, label)
     codes = np.full(len(x), -1)
     for value in np.unique(table.values[kept, label]):
         text, rows = table.cells.text(value), table.values[:, label] == value
@@ -41,23 +44,61 @@ def labelled(table: Table, schema: Schema, name: str) -> Dataset:
     kept &= codes >= 0
     if not kept.any():
         raise PerceptronError(f"No row has one of the model's classes, {listing(schema.classes)}.")
-    return Dataset(words.tidy(name), schema, x[kept], codes[kept], notes=(*table.notes, note, *notes))
+    return Dataset(
+        words.tidy(name),
+        schema,
+        x[kept],
+        codes[kept],
+        notes=(*table.notes, note, f"Label: {table.title(label)}.", *notes),
+    )
 
 
-def _match(table: Table, schema: Schema) -> tuple[list[int], int | None, str]:
-    if table.header:
-        heads = [words.key(head) for head in table.header]
-        missing = [name for name in schema.features if words.key(name) not in heads]
-        if not missing:
-            features = [find_column(name, table.header) for name in schema.features]
-            return features, _named_label(table, schema, features), "Columns matched by name."
-        if (schema.origin and schema.origin.named) or len(missing) < len(schema.features):
-            raise PerceptronError(
-                f"It has no column {listing(missing)}; its header has {listing(table.header)}. "
-                "Rename its columns to match, or delete the header to match by position."
-            )
-    features, label = _by_position(table, schema)
-    return features, label, f"Features taken from column {listing(place + 1 for place in features)}."
+def match(table: Table, schema: Schema) -> Match:
+    table = _with_numbers_as_header(table, schema)
+    if not table.header:
+        features, label = _by_position(table, schema)
+    elif not (
+        missing := [name for name in schema.features if words.key(name) not in map(words.key, table.header)]
+    ):
+        features = [find_column(name, table.header) for name in schema.features]
+        return Match(table, features, _named_label(table, schema, features), "Columns matched by name.")
+    elif len(missing) == len(schema.features) and (found := _in_order(table, schema)):
+        features, label = found
+    else:
+        raise PerceptronError(
+            f"It has no column {listing(missing)}; its header has {listing(table.header)}. "
+            "Rename its columns to match, or delete the header to match by position."
+        )
+    return Match(
+        table, features, label, f"Features taken in order from {listing(map(table.title, features))}."
+    )
+
+
+def _with_numbers_as_header(table: Table, schema: Schema) -> Table:
+    """A first row of numbers is the header after all if they are the model's own feature names."""
+    first = tuple("" if np.isnan(value) else table.cells.text(value) for value in table.values[0])
+    if table.header or len(table.values) < 2 or not set(schema.features) <= set(first):
+        return table
+    notes = (f"Header on line {table.lines[0]}.",)
+    return table._replace(
+        header=first, values=table.values[1:], lines=table.lines[1:], bare=table.bare[1:], notes=notes
+    )
+
+
+def _in_order(table: Table, schema: Schema) -> tuple[list[int], int | None] | None:
+    """For a file with a header, when the model's features never had names."""
+    if schema.origin and schema.origin.named:
+        return None
+    features = [
+        column
+        for column in range(table.width)
+        if words.key(table.head(column)) not in LABEL_HEADS and not why_not_feature(table, column)
+    ]
+    if len(features) == len(schema.features) + 1:
+        features = [column for column in features if not _holds_classes(table, column, schema)]
+    return (
+        (features, _named_label(table, schema, features)) if len(features) == len(schema.features) else None
+    )
 
 
 def _named_label(table: Table, schema: Schema, features: list[int]) -> int | None:
@@ -69,9 +110,13 @@ def _named_label(table: Table, schema: Schema, features: list[int]) -> int | Non
     return others[0] if len(others) == 1 and _holds_classes(table, others[0], schema) else None
 
 
-def _holds_classes(table: Table, column: int, schema: Schema) -> bool:
+def _holds_classes(
+    table: Table, column: int, schema: Schema, enough: Callable[[Iterable[bool]], bool] = all
+) -> bool:
     known = schema.classes + schema.left_out
-    return all(classes.find(table.cells.text(value), known) is not None for value in table.distinct(column))
+    return enough(
+        classes.find(table.cells.text(value), known) is not None for value in table.distinct(column)
+    )
 
 
 def _by_position(table: Table, schema: Schema) -> tuple[list[int], int | None]:
@@ -80,6 +125,11 @@ def _by_position(table: Table, schema: Schema) -> tuple[list[int], int | None]:
     origin = schema.origin or Origin(count + 1, tuple(range(count)), count, named=False)
     in_order = list(range(count))
     if table.width == origin.width:
+        if not _holds_classes(table, origin.label, schema, enough=any) and not table.is_empty(origin.label):
+            raise PerceptronError(
+                f"Column {origin.label + 1} should be the label, but is never {listing(schema.classes)}. "
+                f"Give the file a header that names {listing(schema.features)}."
+            )
         return list(origin.features), origin.label
     if table.width == count + 1 and _holds_classes(table, count, schema):
         return in_order, count

@@ -6,7 +6,7 @@ import unicodedata
 from perceptron_repl.data.limits import MAX_MAGNITUDE
 from perceptron_repl.errors import PerceptronError
 
-_PLAIN = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | {ord("−"): ord("-"), ord("、"): ord(",")}
+_PLAIN = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | str.maketrans("−–‐‑、", "----,")
 _STEERS_TERMINAL = r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 
 

@@ -6,10 +6,11 @@ import re
 import zipfile
 from pathlib import Path
 
-from python_calamine import CalamineWorkbook
+from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
 from perceptron_repl import progress
 from perceptron_repl.data import words
+from perceptron_repl.data.cells import is_number_like
 from perceptron_repl.data.limits import MAX_CELLS, check_size
 from perceptron_repl.errors import PerceptronError
 
@@ -46,23 +47,18 @@ def _check_unpacked_size(path: Path) -> None:
 def _read(path: Path) -> tuple[str, str]:
     with path.open("rb") as file:
         book = CalamineWorkbook.from_filelike(file)
-    for name in book.sheet_names:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
-        rows = [[_text(cell) for cell in row] for row in sheet]
-        if _is_table(rows) or len(book.sheet_names) == 1:
-            text = io.StringIO()
-            csv.writer(text, delimiter="\t", lineterminator="\n").writerows(rows)
-            return text.getvalue(), f"Read sheet `{name}`, one of {len(book.sheet_names)}."
-    raise PerceptronError("No sheet of the workbook holds a table of numbers.")
+    visible = (sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible)
+    sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in visible}
+    rows = {name: sheet.to_python(skip_empty_area=False) for name, sheet in sheets.items()}
+    # A sheet of notes has few numbers beside the table.
+    numbers = {
+        name: sum(is_number_like(_text(cell)) for row in rows[name][:50] for cell in row) for name in rows
+    }
+    name = next(name for name in rows if 2 * numbers[name] >= max(numbers.values()))
+    text = io.StringIO()
+    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(map(_text, row) for row in rows[name])
+    return text.getvalue(), f"Read sheet `{name}`" + (f", one of {len(rows)}." if len(rows) > 1 else ".")
 
 
 def _text(cell: object) -> str:
     return words.exact(cell) if isinstance(cell, float) else " ".join(str(cell).split())
-
-
-def _is_table(rows: list[list[str]]) -> bool:
-    filled = [cells for row in rows[:200] if (cells := [cell for cell in row if cell])]
-    numeric = [
-        row for row in filled if len(row) > 1 and any(re.fullmatch(r"[-+\d.,e]+", cell) for cell in row)
-    ]
-    return len(numeric) > len(filled) / 2

@@ -103,9 +103,8 @@ class Player:
                 self._app.exit(exception=error)
 
     def _draw(self) -> None:
-        mode = (
-            "finished" if self._ended else f"{SPEEDS[self._speed]} updates/s" if self._playing else "paused"
-        )
+        speed = SPEEDS[self._speed]
+        mode = "finished" if self._ended else f"{speed} updates/s" if self._playing else f"paused, {speed}/s"
         self._view.text = ANSI(frame(self._console.screen, self._run, mode, self._playing))
 
     def _move(self, updates: int) -> None:

@@ -1,15 +1,17 @@
 """What is said in words about data, models and runs."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from perceptron_repl.data import words
-from perceptron_repl.data.arrays import Floats, Ints
+from perceptron_repl.data.arrays import Floats, Ints, pieces
 from perceptron_repl.data.dataset import Dataset
 from perceptron_repl.errors import counted, listing
 from perceptron_repl.learn.kernels import MAX_DUAL_ROWS
 from perceptron_repl.learn.model import Model, Outcome, Verdict
 from perceptron_repl.learn.run import Run
-from perceptron_repl.view.text import BLUE, GREEN, ORANGE, Screen, number, percent, total, vector
+from perceptron_repl.view.text import BLUE, GREEN, ORANGE, Screen, number, pad, percent, total, vector, width
 
 _MOST_CELLS_SHOWN = 200_000
 _DIGITS = 10  # enough to compare with an answer sheet
@@ -58,6 +60,19 @@ def settings_of(run: Run) -> str:
 def answer(screen: Screen, model: Model, sign: int, score: float) -> str:
     name = screen.paint(model.schema.side(sign), BLUE if sign > 0 else ORANGE, bold=True)
     return f"{name}  score {number(score)}" + ("" if score else "  (on the line)")
+
+
+def predictions(screen: Screen, labels: list[str | None], scores: Floats) -> Iterator[str]:
+    names = {label: screen.spell(label or "(missing)") for label in {*labels, "predicted"}}
+    size, digits = max(map(width, names.values())), max(3, len(str(len(labels))))
+    names = {label: pad(name, size, left=True) for label, name in names.items()}
+    yield screen.paint(f"{'row':>{digits}}  {names['predicted']}  score", bold=True)
+    for piece in pieces(len(labels), 4):
+        rows = zip(range(1, len(labels) + 1)[piece], labels[piece], scores[piece].tolist(), strict=True)
+        lines = (
+            f"{row:{digits}}  {names[label]}  {number(score) if label else ''}" for row, label, score in rows
+        )
+        yield "\n".join(map(str.rstrip, lines))
 
 
 def standing(screen: Screen, verdict: Verdict) -> str:

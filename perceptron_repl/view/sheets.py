@@ -1,7 +1,5 @@
 """Tables as CSV that is safe to open in a spreadsheet."""
 
-import csv
-import io
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
@@ -9,6 +7,7 @@ import numpy as np
 from perceptron_repl import progress
 from perceptron_repl.data import words
 from perceptron_repl.data.arrays import Floats, pieces
+from perceptron_repl.data.catalog import Unlabelled
 from perceptron_repl.data.dataset import Dataset
 from perceptron_repl.learn.run import Run
 from perceptron_repl.view.log import weight_columns
@@ -16,10 +15,13 @@ from perceptron_repl.view.log import weight_columns
 
 def _text(cell: str) -> str:
     """A leading apostrophe keeps a spreadsheet from running text as a formula."""
-    is_formula = words.plain(cell).startswith(("=", "+", "-", "@")) and words.to_number(cell) is None
-    line = io.StringIO()
-    csv.writer(line, lineterminator="").writerow(["'" + cell if is_formula else cell])
-    return line.getvalue()
+    if not cell.isalnum():
+        cell = words.tidy(cell)
+        if words.plain(cell).startswith(("=", "+", "-", "@")) and words.to_number(cell) is None:
+            cell = "'" + cell
+        if any(mark in cell for mark in ',;"'):
+            cell = '"' + cell.replace('"', '""') + '"'
+    return cell
 
 
 def _numbers(values: Floats) -> list[str]:
@@ -34,7 +36,7 @@ def _computed(values: Floats) -> list[str]:
 
 
 def _names(names: Sequence[str], picks: Iterable[int]) -> list[str]:
-    return list(map([_text(name) if name else "" for name in names].__getitem__, picks))
+    return list(map(list(map(_text, names)).__getitem__, picks))
 
 
 def _lines(*columns: list[str]) -> str:
@@ -53,15 +55,16 @@ def data_sheet(data: Dataset) -> Iterator[str]:
 
 
 def prediction_sheet(
-    features: Sequence[str], x: Floats, labels: list[str | None], scores: Floats
+    features: Sequence[str], points: Unlabelled, labels: list[str | None], scores: Floats
 ) -> Iterator[str]:
-    yield _header("row", *features, "predicted", "score")
-    cells = {label: _text(label) if label else "" for label in set(labels)}
-    for piece in progress.each("Writing", pieces(*x.shape)):
-        rows = list(map(str, range(1, len(x) + 1)[piece]))
+    """The file's other columns come along, so that a row can be told by its id."""
+    yield _header("row", *(name for name, _ in points.others), *features, "predicted", "score")
+    cells = {label: _text(label or "") for label in set(labels)}
+    for piece in progress.each("Writing", pieces(*points.x.shape)):
         yield _lines(
-            rows,
-            *map(_numbers, x[piece].T),
+            list(map(str, range(1, len(labels) + 1)[piece])),
+            *(list(map(_text, column[piece])) for _, column in points.others),
+            *map(_numbers, points.x[piece].T),
             [cells[label] for label in labels[piece]],
             _computed(scores[piece]),
         )

@@ -37,7 +37,8 @@ def check(workspace: Workspace) -> Result:
     workspace.separable[data] = isinstance(answer, separability.Separable)
     if isinstance(answer, separability.Inseparable):
         rows = (answer.witness + 1).tolist()
-        why = f"no {reports.flat_name(data)} can split even rows {listing(rows, 12)}, as their classes' convex hulls meet"
+        flat = reports.flat_name(data)
+        why = f"no {flat} can split even rows {listing(rows, 12)}, as their classes' convex hulls meet"
         if len(rows) == 2:
             why = f"rows {rows[0]} and {rows[1]} are the same point, with different classes"
         tried = len(rows) == 2 or (workspace.now.run and workspace.run.problem.curved)

@@ -1,21 +1,20 @@
 """Commands that answer for a whole file, or write one."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from itertools import chain
 
 import numpy as np
 
 from perceptron_repl import files
 from perceptron_repl.data import catalog, words
-from perceptron_repl.data.arrays import pieces
 from perceptron_repl.data.dataset import Schema
-from perceptron_repl.errors import PerceptronError, counted
+from perceptron_repl.errors import PerceptronError, counted, listing
 from perceptron_repl.learn import modelfile
 from perceptron_repl.learn.model import signs
 from perceptron_repl.shell.command import FILES, Parameter, Result, choice, command
 from perceptron_repl.shell.commands.looking import as_plain_text, picture
 from perceptron_repl.shell.workspace import Workspace
-from perceptron_repl.view import sheets
-from perceptron_repl.view.text import Screen, number, pad, width
+from perceptron_repl.view import reports, sheets
 
 _FORCE = Parameter("--force", "", "replace the file if it exists")
 
@@ -30,13 +29,17 @@ def _written(what: str, file: str) -> Result:
     )
 
 
-def _write_sheet(file: str, lines: Iterable[str], schema: Schema, force: bool) -> None:
-    if file.lower().endswith((".xlsx", ".xls", ".gz", ".json")):
-        raise PerceptronError(
-            f"This is written as CSV, which `{file}` would belie. Give a name that ends in .csv."
-        )
+def _check_ending(file: str, ending: str) -> None:
+    if file.lower().endswith((".xlsx", ".xls", ".gz", ".json", ".png", ".jpg", ".svg", ".pdf")):
+        raise PerceptronError(f"This can only be written as {ending}. Give a name with that ending.")
+
+
+def _write_sheet(
+    file: str, lines: Iterable[str], schema: Schema, force: bool, texts: Iterable[str] = ()
+) -> None:
+    _check_ending(file, ".csv")
     # Excel takes text for UTF-8 only if it starts with a byte-order mark.
-    is_ascii = "".join([*schema.features, schema.label, *schema.classes]).isascii()
+    is_ascii = all(map(str.isascii, chain(schema.features, [schema.label], schema.classes, texts)))
     files.write(file, lines, force, "utf-8" if is_ascii else "utf-8-sig")
 
 
@@ -51,31 +54,25 @@ def _write_sheet(file: str, lines: Iterable[str], schema: Schema, force: bool) -
 def predict(workspace: Workspace, file: str, out: str | None = None, force: bool = False) -> Result:
     """Give a class and a score for each row of a file."""
     model = workspace.outcome.model
-    x, notes = catalog.points_like(file, model.schema)
-    complete, scores = ~np.isnan(x).any(axis=1), np.full(len(x), np.nan)
-    scores[complete] = model.scores(x[complete])
-    labels = np.array([*model.schema.sides, None])[
-        np.where(complete, signs(scores, model.tie) > 0, 2)
-    ].tolist()
+    if file not in catalog.BUNDLED:
+        files.existing(file, "For one point, type just its numbers; to write the answers, add `--out FILE`.")
+    points = catalog.points_like(file, model.schema, with_others=out is not None)
+    complete, scores = ~np.isnan(points.x).any(axis=1), np.full(len(points.x), np.nan)
+    scores[complete] = model.scores(points.x[complete])
+    picks = np.where(complete, signs(scores, model.tie) > 0, 2)
+    labels, notes = np.array([*model.schema.sides, None])[picks].tolist(), points.notes
+    if gaps := (np.flatnonzero(~complete) + 1).tolist():
+        notes.append(f"No prediction for {counted(len(gaps), 'row')} with a missing value: {listing(gaps)}.")
     if out is not None:
+        texts = (cell for name, column in points.others for cell in (name, *column))
         _write_sheet(
-            out, sheets.prediction_sheet(model.schema.features, x, labels, scores), model.schema, force
+            out,
+            sheets.prediction_sheet(model.schema.features, points, labels, scores),
+            model.schema,
+            force,
+            texts,
         )
-        notes.append(f"Wrote {counted(len(x), 'prediction')} to {words.printable(out)}.")
-
-    def text(screen: Screen) -> Iterator[str]:
-        yield from screen.wrap(" ".join(notes))
-        if out is None:
-            names = {name: screen.spell(name or "(missing)") for name in {*labels, "predicted"}}
-            size, digits = max(map(width, names.values())), max(3, len(str(len(x))))
-            names = {name: pad(shown, size, left=True) for name, shown in names.items()}
-            yield screen.paint(f"{'row':>{digits}}  {names['predicted']}  score", bold=True)
-            for piece in pieces(len(x), 4):
-                rows = zip(range(1, len(x) + 1)[piece], labels[piece], scores[piece].tolist(), strict=True)
-                yield "\n".join(
-                    f"{row:{digits}}  {names[label]}  {number(score) if label else ''}".rstrip()
-                    for row, label, score in rows
-                )
+        notes.append(f"Wrote {counted(len(labels), 'row')} to {words.printable(out)}.")
 
     return Result(
         lambda: {
@@ -83,7 +80,9 @@ def predict(workspace: Workspace, file: str, out: str | None = None, force: bool
             "scores": np.where(complete, scores.astype(object), np.array(None)).tolist(),
             "path": out,
         },
-        text,
+        lambda screen: chain(
+            screen.wrap(" ".join(notes)), () if out else reports.predictions(screen, labels, scores)
+        ),
     )
 
 
@@ -106,6 +105,7 @@ def export(workspace: Workspace, what: str, file: str, force: bool = False) -> R
     """Write the data or the log as CSV, or the plot as text."""
     data = workspace.data
     if what == "plot":
+        _check_ending(file, ".txt")
         files.write(
             file, (line + "\n" for line in picture(as_plain_text(workspace.console.screen), workspace)), force
         )

@@ -1,0 +1,168 @@
+"""Finding a table's header, if it has one, and the line on which its data starts."""
+
+import math
+from collections import Counter
+
+from perceptron_repl.data import classes, words
+from perceptron_repl.data.cells import is_number_like, is_word
+from perceptron_repl.data.layout import SPACES, Body, Layout, Row
+from perceptron_repl.errors import PerceptronError
+
+LABEL_HEADS = ("label", "class", "target")
+
+
+def find_header(layout: Layout, rows: list[Row], body: Body, starts_quoted: bool) -> tuple[Row | None, int]:
+    """Go down past titles and comments to the data, and take the fullest row of names on the way."""
+    usual = sorted(sum(bool(cell.strip()) for cell in cells) for cells in body)[len(body) // 2]
+    heads: list[Row] = []
+    comment: Row | None = None
+    data: list[Row] = []
+    for row in (row for row in rows if row.filled):
+        if layout.is_comment(row.cells):
+            comment = comment if data else _commented_names(row, layout) or comment
+            continue
+        is_under_header = bool(heads) and heads[-1].filled >= usual and _has_values(row.cells, layout, body)
+        names = None if is_under_header else _as_names(row, layout, body, starts_quoted)
+        if names and _is_header(names, layout, [cells for cells in body if cells is not row.cells]):
+            heads.append(names)
+            if names.filled >= usual:
+                data.clear()  # what stood above a full header was not data
+        elif is_under_header or not _is_title(row.cells, layout):
+            data.append(row)
+            if row.filled >= usual:
+                break
+    if not data:
+        raise PerceptronError("It has no rows of data.")
+    header = _fullest([row for row in heads if row.line < data[0].line and 2 * row.filled > usual]) or comment
+    # Rows of empty cells right under the header are rows too.
+    if header and not any(row.filled for row in rows if header.line < row.line < data[0].line):
+        return header, header.last_line + 1
+    return header, data[0].line
+
+
+def _fullest(heads: list[Row]) -> Row | None:
+    ranks = [len({cell.strip() for cell in row.cells} - {""}) for row in heads]
+    best = [row for row, rank in zip(heads, ranks, strict=True) if rank == max(ranks)]
+    if len(best) > 1 and best[-2].last_line + 1 == best[-1].line:
+        raise PerceptronError(
+            f"Lines {best[-2].line} and {best[-1].line} could each be the header. "
+            "Delete the one that is not, or start it with #."
+        )
+    return best[-1] if best else None
+
+
+def _commented_names(row: Row, layout: Layout) -> Row | None:
+    first, cells = row.cells[0].strip().lstrip("# "), row.cells[1:]
+    if first or (layout.delimiter != SPACES and len(row.cells) == layout.width):
+        cells = [first or "#", *cells]
+    fits = len(cells) == layout.width and all(map(is_word, cells)) and not cells[0].startswith("`")
+    return row._replace(cells=cells) if fits else None
+
+
+def _as_names(row: Row, layout: Layout, body: Body, starts_quoted: bool) -> Row | None:
+    """The row with one cell for each column, if it can have that."""
+    cells = row.cells
+    if len(cells) == layout.width - 1:
+        if not any(cells[-1].strip() for cells in body):
+            cells = [*cells, ""]  # the rows end in a delimiter
+        elif len(cells) > 1 and (starts_quoted or _has_row_numbers(body)):
+            cells = ["", *cells]  # R and pandas print no name above their row names
+    fits = len(cells) >= layout.width and not "".join(cells[layout.width :]).strip()
+    return row._replace(cells=cells[: layout.width]) if fits else None
+
+
+def _has_row_numbers(body: Body) -> bool:
+    """1, 2, 3, 4 could as well be homework, so from 1 it takes more rows."""
+    return any(
+        _counts_from(first, _column(body, 0)) == len(body) >= rows for first, rows in ((0, 4), (1, 10))
+    )
+
+
+def _has_values(cells: list[str], layout: Layout, body: Body) -> bool:
+    texts = layout.text_columns if len(cells) == layout.width else ()
+    known = (cells[place].strip() and not _is_new(cells[place], _column(body, place)) for place in texts)
+    return any(map(is_number_like, cells)) or any(known)
+
+
+def _is_title(cells: list[str], layout: Layout) -> bool:
+    """A title has no numbers, or starts with a word and is not as wide as the table."""
+    if not any(map(is_number_like, cells)):
+        for_numbers = [cell for place, cell in enumerate(cells) if place not in layout.text_columns]
+        return len(cells) != layout.width or any(map(is_word, for_numbers))
+    return is_word(cells[0]) and len(cells) != layout.width and 0 not in layout.text_columns
+
+
+def _is_header(row: Row, layout: Layout, below: Body) -> bool:
+    names = [name.strip() for name in row.cells]
+    numeric = [name for place, name in enumerate(names) if place not in layout.text_columns]
+    named, numbers = {name for name in numeric if is_word(name)}, list(filter(is_number_like, numeric))
+    texts = [place for place in layout.text_columns if is_word(names[place])]
+    new = [place for place in texts if _is_new(names[place], _column(below, place))]
+    if len(named) == 1 and not numbers and len(new) < len(texts) and len(numeric) == 1:
+        raise PerceptronError(
+            f"Line {row.line} could be the header, or a row with a word for a number. "
+            "Correct it, or give the label's column a name that is not one of its classes."
+        )
+    if len(named) > len(numbers) or any(words.key(names[place]) in LABEL_HEADS for place in new):
+        return True
+    if any(words.key(name) in LABEL_HEADS for name in named):
+        return True
+    # Columns named by years or wavelengths: the numbers are unlike those below, and the words are new.
+    values = [(place, name) for place, name in enumerate(names) if is_number_like(name)]
+    if (
+        new
+        and new == texts
+        and len(below) > 3
+        and values
+        and all(_is_far(name, _column(below, place)) for place, name in values)
+    ):
+        return True
+    return _is_numbering(names, below)
+
+
+def _is_numbering(names: list[str], below: Body) -> bool:
+    """Whether it is 0,1,2... as pandas writes for unnamed columns, and not a row of data by chance."""
+    indexed = (
+        not names[0]
+        and len(set(_column(below, 0))) == len(below)
+        and all(map(str.isdecimal, _column(below, 0)))
+    )
+    count = _counts_from(0, names[indexed:])
+    rest = names[indexed + count :]
+    if not count or len(rest) > 1:
+        return False
+    if count >= 5 or (indexed and count > 1 and not rest):
+        return True
+    last = Counter(_column(below, -1))
+    has_classes = len(last) > 1 and min(last.values()) > 1
+    is_name = is_word(names[-1]) if rest else count > 2
+    if has_classes and is_name and _is_new(names[-1], list(last)):
+        return True
+    # How likely whole numbers would be in these columns.
+    shares = (
+        (sum(map(str.isdecimal, _column(below, indexed + place))) + 1) / (len(below) + 2)
+        for place in range(count)
+    )
+    return count > 1 and math.prod(shares) < 0.01
+
+
+def _column(rows: Body, place: int) -> list[str]:
+    return [cells[place].strip() for cells in rows]
+
+
+def _counts_from(first: int, cells: list[str]) -> int:
+    """For how many cells they count up."""
+    return next((place for place, cell in enumerate(cells) if cell != str(first + place)), len(cells))
+
+
+def _is_new(name: str, column: list[str]) -> bool:
+    return classes.find(name, list(set(column))) is None
+
+
+def _is_far(name: str, column: list[str]) -> bool:
+    value, *values = (words.to_number(cell.replace(",", ".")) for cell in (name, *column))
+    known = [each for each in values if each is not None]
+    if value is None or not known:
+        return False
+    room = 2 * (max(known) - min(known))
+    return not min(known) - room <= value <= max(known) + room
