@@ -314,10 +314,29 @@ def test_control_characters_never_reach_the_terminal(shell):
 
 
 @pytest.mark.parametrize(
-    ("unit", "says"), [(b"\0", "A line is over"), (b"\n", "10,000,000 rows"), (b"1,2,a\n", "10,000,000 rows")]
+    ("unit", "says"),
+    [
+        (b"\0", "A line is over"),
+        (b"\n", "10,000,000 rows"),
+        (b"1,2,a\n", "10,000,000 rows"),
+        (b"1," * 99 + b"a\n", "100 times its size"),
+    ],
+    ids=range(4),
 )
 def test_an_endless_archive_is_refused(shell, unit, says):
-    assert says in shell.error(f"load {write('a.gz', gzip.compress(unit * 2_000_000) * 5000)}")
+    member = gzip.compress(unit * (4_000_000 // len(unit)))
+    assert says in shell.error(f"load {write('a.gz', member * 3000)}")
+
+
+def test_too_many_cells_are_refused_before_the_rows_are_read(shell):
+    text = ("1," * 999 + "a\n") * 300 + "reading would stop here\n" * 110_000
+    assert "100,000,000 cells" in shell.error(f"load {write('a.csv', text)}")
+
+
+def test_a_file_past_the_size_limit_is_refused(shell):
+    with open("a.csv", "wb") as sparse:
+        sparse.truncate(3_000_000_001)
+    assert "3,000,000,000 bytes" in shell.error("load a.csv")
 
 
 def test_a_sheet_with_a_far_cell_is_refused(shell):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_repl.data import classes
-from perceptron_repl.data.arrays import Floats, Ints
+from perceptron_repl.data.arrays import Floats, Ints, built
 from perceptron_repl.data.limits import check_size
 from perceptron_repl.errors import PerceptronError, counted, listing
 
@@ -95,9 +95,8 @@ class Dataset:
         """Each feature's least and greatest value."""
         if self.x.shape[1] > 8:
             return self.x.min(axis=0), self.x.max(axis=0)
-        return np.array([column.min() for column in self.x.T]), np.array(
-            [column.max() for column in self.x.T]
-        )
+        least, most = np.array([(column.min(), column.max()) for column in self.x.T]).T  # faster if narrow
+        return least, most
 
     @property
     def baseline(self) -> float:
@@ -106,7 +105,8 @@ class Dataset:
         return max(share, 1 - share)
 
     def subset(self, rows: Ints) -> "Dataset":
-        return replace(self, x=self.x.take(rows, axis=0), codes=self.codes[rows], recipe=None)
+        x = built("Taking rows", (len(rows), self.x.shape[1]), lambda piece: self.x.take(rows[piece], 0))
+        return replace(self, x=x, codes=self.codes[rows], recipe=None)
 
 
 def default_names(count: int) -> tuple[str, ...]:

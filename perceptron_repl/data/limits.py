@@ -8,6 +8,8 @@ MAX_CELLS = 100_000_000
 MAX_MAGNITUDE = 1e100
 MAX_FILE_BYTES = 3_000_000_000
 MAX_LINE_BYTES = 1_000_000
+# Past this size, a .gz may grow only so many times. Tables grow far less; endless repeats, far more.
+FREELY_UNPACKED_BYTES, MAX_GROWTH = 250_000_000, 100
 
 
 def check_size(rows: int, features: int) -> None:
@@ -18,3 +20,12 @@ def check_size(rows: int, features: int) -> None:
     ):
         if amount > limit:
             raise PerceptronError(f"That is more than the limit of {limit:,} {what}. Use a part of the data.")
+
+
+def check_bytes(size: int, packed: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise PerceptronError(f"It is over the limit of {MAX_FILE_BYTES:,} bytes. Use a part of it.")
+    if size > max(FREELY_UNPACKED_BYTES, MAX_GROWTH * packed):
+        raise PerceptronError(
+            f"It unpacks past the limit of {MAX_GROWTH} times its size. If it is a table, unpack it first."
+        )

@@ -42,12 +42,16 @@ class _Reader:
         self.layout, rows, body = sniff(sample, source.delimiter)
         starts_quoted = all(line.startswith('"') for line in sample[1:] if line.strip())
         self.header, self.first_line = find_header(self.layout, rows, body, starts_quoted)
-        # A file may also have columns that are not features, so it gets room to spare.
-        check_size(source.most_lines * 2 // 3, self.layout.width * 9 // 10)
+        self._check_size()
         self.cells = Cells(self.layout.decimal_comma)
         self.line = self.first_line
         self.comments: list[int] = []
         self.bare: list[int] = []
+
+    def _check_size(self) -> None:
+        """Before any column has a role, so with room for a label, an id, some text and a few comments."""
+        rows, width = (self.source.most_lines - self.first_line) * 99 // 100, self.layout.width
+        check_size(rows, max(width - 2 - len(self.layout.text_columns), width // 2))
 
     def read(self) -> Table:
         layout, most = self.layout, self.source.most_lines

@@ -6,10 +6,10 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple, TextIO
+from typing import Any, BinaryIO, NamedTuple, TextIO
 
 from perceptron_repl import progress
-from perceptron_repl.data.limits import MAX_FILE_BYTES, MAX_LINE_BYTES, MAX_ROWS, check_size
+from perceptron_repl.data.limits import MAX_LINE_BYTES, MAX_ROWS, check_bytes, check_size
 from perceptron_repl.errors import PerceptronError
 
 _SPARE_LINES = MAX_ROWS // 100  # for titles, comments and empty lines
@@ -47,12 +47,13 @@ def opened(path: Path, encoding: str | None, glance: bool) -> Iterator[Source]:
     """A `glance` is at the first lines only."""
     try:
         with path.open("rb") as file:
-            start = file.peek(16)
+            start, size = file.peek(16), path.stat().st_size
+            check_bytes(size, packed=size)
             for mark, form in _OTHER_FORMS.items():
                 if start.startswith(mark):
                     raise unsupported(form)
             if start.startswith(_WORKBOOKS):
-                if glance and path.stat().st_size > _GLANCE_BYTES:
+                if glance and size > _GLANCE_BYTES:
                     raise PerceptronError("A workbook cannot be read in part.")
                 from perceptron_repl.data.workbook import first_table
 
@@ -62,12 +63,11 @@ def opened(path: Path, encoding: str | None, glance: bool) -> Iterator[Source]:
             stream: Any = gzip.GzipFile(fileobj=file) if start.startswith(b"\x1f\x8b") else file
             if glance:
                 stream = io.BytesIO(stream.read(_GLANCE_BYTES) + stream.readline(MAX_LINE_BYTES))
-            lines, sample = _survey(stream)
+            lines, sample = _survey(stream, file)
             stream.seek(0)
             encoding = encoding or _encoding(sample)
-            notes = (
-                () if encoding.lower().startswith(("ascii", "utf")) else (f"Read the text as {encoding}.",)
-            )
+            is_guess = not encoding.lower().startswith(("ascii", "utf"))
+            notes = (f"Read the text as {encoding}.",) if is_guess else ()
             yield Source(io.TextIOWrapper(stream, encoding), lines, notes)
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise PerceptronError("The .gz archive is damaged or cut short. Fetch or pack it again.") from error
@@ -82,30 +82,24 @@ def opened(path: Path, encoding: str | None, glance: bool) -> Iterator[Source]:
 def _encoding(sample: bytes) -> str:
     import chardet
 
-    return (
-        chardet.detect(sample, max_bytes=len(sample), exclude_encodings=_LOOK_LIKE_ASCII)["encoding"]
-        or "utf-8"
-    )
+    found = chardet.detect(sample, max_bytes=len(sample), exclude_encodings=_LOOK_LIKE_ASCII)
+    return found["encoding"] or "utf-8"
 
 
-def _survey(stream: io.BufferedIOBase) -> tuple[int, bytes]:
+def _survey(stream: io.BufferedIOBase, file: BinaryIO) -> tuple[int, bytes]:
     """Count the lines, refusing what is too big before it takes up memory, and pick a telling sample."""
     lines, size, sample = 1, 0, b""
     while block := stream.read(MAX_LINE_BYTES):
-        ends = block.count(b"\n")
-        if b"\r" in block:
-            ends += block.count(b"\r") - block.count(b"\r\n") - block.count(b"\r\0\n")
-        if not ends and len(block) == MAX_LINE_BYTES:
+        if len(block) == MAX_LINE_BYTES and b"\n" not in block and b"\r" not in block:
             raise PerceptronError(f"A line is over the limit of {MAX_LINE_BYTES:,} bytes. Is this a table?")
-        rest_of_line = stream.readline(MAX_LINE_BYTES) if b"\n" in block else b""
+        block += stream.readline(MAX_LINE_BYTES)
+        lines, size = lines + block.count(b"\n"), size + len(block)
+        if b"\r" in block:
+            lines += block.count(b"\r") - block.count(b"\r\n") - block.count(b"\r\0\n")
         if not sample or (sample.isascii() and not block.isascii()):
-            sample = block[: 1 << 16] if block.isascii() else block + rest_of_line
-        lines, size = lines + ends + 1 + rest_of_line.count(b"\r"), size + len(block) + len(rest_of_line)
+            sample = block[: 1 << 16] if block.isascii() else block
         check_size(lines - _SPARE_LINES, 1)
-        if size > MAX_FILE_BYTES:
-            raise PerceptronError(
-                f"The text is over the limit of {MAX_FILE_BYTES:,} bytes. Use a part of it."
-            )
+        check_bytes(size, packed=file.tell())
         progress.report(f"Measuring the file: {size // 1_000_000:,} MB")
     if not size:
         raise PerceptronError("The file is empty.")

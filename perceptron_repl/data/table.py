@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_repl.data import words
-from perceptron_repl.data.arrays import Floats, Ints, Mask
+from perceptron_repl.data.arrays import Floats, Ints, Mask, built
 from perceptron_repl.data.cells import WORD, Cells, is_number_like
 from perceptron_repl.data.limits import MAX_MAGNITUDE
 from perceptron_repl.errors import PerceptronError, listing
@@ -29,11 +29,9 @@ class Table(NamedTuple):
 
     def handle(self, column: int) -> str:
         """How to name a column on a command line."""
-        head = self.head(column)
-        unique = (
-            head and "," not in head and [words.key(h) for h in self.header or ()].count(words.key(head)) == 1
-        )
-        return words.quoted(head) if unique else str(column + 1)
+        head, keys = self.head(column), [words.key(each) for each in self.header or ()]
+        is_usable = head and "," not in head and keys.count(words.key(head)) == 1
+        return words.quoted(head) if is_usable else str(column + 1)
 
     def title(self, column: int) -> str:
         return self.head(column) or f"column {column + 1}"
@@ -72,7 +70,8 @@ class Table(NamedTuple):
 
     def numbers(self, columns: list[int], way_out: str = "") -> Floats:
         """These columns, with NaN for what is missing. A word in them is an error."""
-        values = self.values.take(columns, axis=1)
+        cells, wanted = self.values, np.array(columns)
+        values = built("Taking columns", (len(cells), len(wanted)), lambda rows: cells[rows].take(wanted, 1))
         if np.fmax.reduce(values, axis=None) >= WORD:
             rows, places = np.nonzero(values >= WORD)
             others = f". More such cells: {self.name_lines(rows[1:])}" if len(rows) > 1 else ""

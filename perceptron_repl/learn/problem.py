@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from perceptron_repl.data.arrays import Floats, aligned_copy
+from perceptron_repl.data.arrays import Floats, aligned_copy, built
 from perceptron_repl.data.dataset import Dataset
 from perceptron_repl.errors import PerceptronError, counted
 from perceptron_repl.learn import rule
@@ -21,7 +21,7 @@ def _standardised(data: Dataset) -> tuple[Scaling, Floats]:
     least, most = data.extent
     varies = most - least > 1e-150  # below this its square is lost
     centre = np.where(varies, data.means, least)
-    points = data.x - centre
+    points = built("Scaling", data.x.shape, lambda rows: data.x[rows] - centre)
     spread = np.where(varies, np.sqrt(np.einsum("ij,ij->j", points, points) / len(data)), 1.0)
     points /= spread
     return Scaling(centre, spread), points
@@ -134,11 +134,8 @@ class Problem:
         return line + 0.0  # never -0
 
     def model(self, weights: Floats, averaged: int = 1) -> Model:
-        schema, tie, ties = (
-            self.data.schema,
-            self.task.tie,
-            self.ties._replace(grid=self.ties.grid / averaged),
-        )
+        schema, tie = self.data.schema, self.task.tie
+        ties = self.ties._replace(grid=self.ties.grid / averaged)
         if not self.curved:
             line = self.line(weights, averaged)
             return Model(schema, line[:-1], float(line[-1]), tie, ties)

@@ -20,6 +20,7 @@ from perceptron_repl.view.scatter import Scene
 from perceptron_repl.view.text import Screen, number
 
 CHECK_SECONDS = 120
+MARGIN_SECONDS = 15  # past this, a margin that is "at least" so large will do
 
 
 @command("check", "can any line separate it?")
@@ -49,7 +50,7 @@ def check(workspace: Workspace) -> Result:
             lambda screen: plot_above(screen, scene, screen.wrap(*lines)),
         )
 
-    found = separability.largest_margin(data, answer, CHECK_SECONDS)
+    found = separability.largest_margin(data, answer, MARGIN_SECONDS)
     least = "" if found.is_largest else "at least "
     lines = [
         f"Separable, with largest margin {least}{number(found.margin)} and radius {number(found.radius)}.",
