@@ -50,14 +50,8 @@ class Perceptron:
         epochs: int | None = None,
         updates: int | None = None,
     ) -> None:
-        self.order, self.rate, self.start, self.seed, self.tie, self.keep = (
-            order,
-            rate,
-            start,
-            seed,
-            tie,
-            keep,
-        )
+        self.order, self.rate, self.start, self.seed = order, rate, start, seed
+        self.tie, self.keep = tie, keep
         self.form, self.kernel, self.degree, self.gamma, self.scale = form, kernel, degree, gamma, scale
         self.steps, self.epochs, self.updates = steps, epochs, updates
 

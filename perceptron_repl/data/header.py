@@ -109,13 +109,8 @@ def _is_header(row: Row, layout: Layout, below: Body) -> bool:
         return True
     # Columns named by years or wavelengths: the numbers are unlike those below, and the words are new.
     values = [(place, name) for place, name in enumerate(names) if is_number_like(name)]
-    if (
-        new
-        and new == texts
-        and len(below) > 3
-        and values
-        and all(_is_far(name, _column(below, place)) for place, name in values)
-    ):
+    may_be_years = new and new == texts and len(below) > 3 and values
+    if may_be_years and all(_is_far(name, _column(below, place)) for place, name in values):
         return True
     return _is_numbering(names, below)
 

@@ -38,11 +38,9 @@ def to_dataset(table: Table, choices: Choices, name: str) -> Dataset:
         x, codes, names = x[chosen], (codes[chosen] == pair[1]).view(np.int8), [names[code] for code in pair]
     if choices.positive is None:
         _check_class_count(names, len(x), table.title(label))
-    positive = (
-        classes.default_positive(names)
-        if choices.positive is None
-        else classes.require(choices.positive, names)
-    )
+        positive = classes.default_positive(names)
+    else:
+        positive = classes.require(choices.positive, names)
     if len(names) < 2:
         raise PerceptronError(
             f"Every row has the same label, {names[0]}, in {table.title(label)}. It takes two classes; "

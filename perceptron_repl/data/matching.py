@@ -44,22 +44,17 @@ def labelled(table: Table, schema: Schema, name: str) -> Dataset:
     kept &= codes >= 0
     if not kept.any():
         raise PerceptronError(f"No row has one of the model's classes, {listing(schema.classes)}.")
-    return Dataset(
-        words.tidy(name),
-        schema,
-        x[kept],
-        codes[kept],
-        notes=(*table.notes, note, f"Label: {table.title(label)}.", *notes),
-    )
+    notes = [*table.notes, note, f"Label: {table.title(label)}.", *notes]
+    return Dataset(words.tidy(name), schema, x[kept], codes[kept], notes=tuple(notes))
 
 
 def match(table: Table, schema: Schema) -> Match:
     table = _with_numbers_as_header(table, schema)
+    heads = set(map(words.key, table.header or ()))
+    missing = [name for name in schema.features if words.key(name) not in heads]
     if not table.header:
         features, label = _by_position(table, schema)
-    elif not (
-        missing := [name for name in schema.features if words.key(name) not in map(words.key, table.header)]
-    ):
+    elif not missing:
         features = [find_column(name, table.header) for name in schema.features]
         return Match(table, features, _named_label(table, schema, features), "Columns matched by name.")
     elif len(missing) == len(schema.features) and (found := _in_order(table, schema)):
@@ -96,9 +91,9 @@ def _in_order(table: Table, schema: Schema) -> tuple[list[int], int | None] | No
     ]
     if len(features) == len(schema.features) + 1:
         features = [column for column in features if not _holds_classes(table, column, schema)]
-    return (
-        (features, _named_label(table, schema, features)) if len(features) == len(schema.features) else None
-    )
+    if len(features) != len(schema.features):
+        return None
+    return features, _named_label(table, schema, features)
 
 
 def _named_label(table: Table, schema: Schema, features: list[int]) -> int | None:

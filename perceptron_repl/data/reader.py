@@ -72,9 +72,8 @@ class _Reader:
 
     def texts(self, columns: list[int]) -> list[list[str]]:
         texts: list[list[str]] = [[] for _ in columns]
-        for row in self._rows(
-            chain(self.opening[self.first_line - 1 :], self.source.text), self.source.most_lines + 1
-        ):
+        lines = chain(self.opening[self.first_line - 1 :], self.source.text)
+        for row in self._rows(lines, self.source.most_lines + 1):
             for found, column in zip(texts, columns, strict=True):
                 found.append(row.cells[column])
             if not row.line % 10_000:
@@ -169,9 +168,7 @@ class _Reader:
         notes = [*self.source.notes, "; ".join(form) + "."]
         header = range(self.header.line, self.header.last_line + 1) if self.header else range(0)
         above = enumerate(self.opening[: self.first_line - 1], 1)
-        passed = [
-            line for line, text in above if line not in header and text.strip(" ,;\t\n")
-        ] + self.comments
-        if passed:
+        titles = [line for line, text in above if line not in header and text.strip(" ,;\t\n")]
+        if passed := titles + self.comments:
             notes.append(f"Passed over as titles or comments: line {listing(passed)}.")
         return tuple(map(words.printable, notes))

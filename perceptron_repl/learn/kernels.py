@@ -38,9 +38,7 @@ class Kernel(NamedTuple):
                 f"{MAX_DUAL_ROWS:,} rows. Use fewer rows, or --form primal."
             )
         gram = np.empty((len(points), len(points)))
-        for piece in progress.each(
-            "Inner products", pieces(len(points), len(points), 8 * PRODUCTS_AT_A_TIME)
-        ):
+        for piece in progress.each("Inner products", pieces(len(gram), len(gram), 8 * PRODUCTS_AT_A_TIME)):
             gram[piece] = self.products(points[piece], points)
             if not np.abs(gram[piece]).max() <= _MAX_PRODUCT:
                 raise PerceptronError("The kernel's values would overflow. Add --scale, or lower --degree.")

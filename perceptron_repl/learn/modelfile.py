@@ -11,6 +11,7 @@ from perceptron_repl import files
 from perceptron_repl.data import words
 from perceptron_repl.data.arrays import Floats
 from perceptron_repl.data.dataset import Origin, Schema
+from perceptron_repl.data.limits import MAX_FILE_BYTES
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn.kernels import Kernel
 from perceptron_repl.learn.model import Curve, Model, Outcome, Scaling, Verdict
@@ -18,7 +19,6 @@ from perceptron_repl.learn.settings import TIES, Settings, settings_from
 from perceptron_repl.learn.ties import Ties
 
 FORMAT = 1
-_MAX_BYTES = 3_000_000_000
 T = TypeVar("T")
 Label: TypeAlias = str | int | float | bool
 
@@ -71,7 +71,7 @@ def load(name: str | os.PathLike[str]) -> tuple[Outcome, list[Label]]:
     path = files.existing(name)
     advice = "Train and save it again; to load data, use CSV or .xlsx."
     try:
-        _need(path.stat().st_size <= _MAX_BYTES, "its size")
+        _need(path.stat().st_size <= MAX_FILE_BYTES, "its size")
         document = json.loads(path.read_bytes())
         version = _of(int, document, "format")
         if version <= FORMAT:
@@ -144,9 +144,8 @@ def _curve(fields: Any, settings: Settings, features: int) -> tuple[Floats, Curv
     kernel = Kernel(settings.kernel, settings.degree, float(_floats(fields, "gamma")))
     _need(scaling is None or (scaling.spread > 0).all(), "scaling")
     _need(kernel.gamma >= 0, "gamma")
-    return _floats(fields, "coefficients", count), Curve(
-        kernel, _floats(fields, "support", count, features), scaling
-    )
+    support = _floats(fields, "support", count, features)
+    return _floats(fields, "coefficients", count), Curve(kernel, support, scaling)
 
 
 def _outcome(document: Any) -> Outcome:

@@ -88,10 +88,8 @@ class Run:
             updated = rule.is_mistake(scores, task.labels[rows], task.tolerance, task.tie)
             with np.errstate(over="ignore"):
                 scores = finite(np.where(np.abs(scores) <= task.tolerance, 0.0, scores * self.settings.rate))
-            steps, weights = (
-                np.arange(before.step, state.step) + 1,
-                record.weights[: state.updates - before.updates],
-            )
+            steps = np.arange(before.step, state.step) + 1
+            weights = record.weights[: state.updates - before.updates]
             yield Steps(steps, rows, scores, signs(scores, task.tie), updated, weights)
 
     def model_at(self, state: State) -> Model:
@@ -110,10 +108,8 @@ class Run:
             model = self.model
             alpha = self.problem.alpha(state.weights) if self.problem.dual else None
             settings = self.settings._replace(seed=self.seed)
-            self._judged = (
-                state,
-                Outcome(model, settings, state.step, state.updates, model.judge(self.data), alpha),
-            )
+            verdict = model.judge(self.data)
+            self._judged = state, Outcome(model, settings, state.step, state.updates, verdict, alpha)
         return self._judged[1]
 
     def is_settled(self, state: State) -> bool:
@@ -127,9 +123,7 @@ class Run:
     def _walk(self, step: int, updates: int, until_settled: bool) -> Iterator[State]:
         """The nearest known state, and then one state for each block up to the goal."""
         known = (*self._checkpoints, *self._recent, self.state)
-        state = max(
-            (state for state in known if _is_on_way(state, step, updates)), key=lambda state: state.step
-        )
+        state = max((each for each in known if _is_on_way(each, step, updates)), key=lambda each: each.step)
         first = state.step
         yield state
         while state.step < step and state.updates < updates:

@@ -138,9 +138,7 @@ def _solve(
 def _new_solver(size: int, shortest: bool) -> Solver:
     solver = highspy.Highs()
     solver.setOptionValue("output_flag", False)
-    solver.setOptionValue(
-        "presolve", "off"
-    )  # presolve finds infeasibility without saying which rows cause it
+    solver.setOptionValue("presolve", "off")  # it finds infeasibility without saying which rows cause it
     solver.addVars(size, np.full(size, -np.inf), np.full(size, np.inf))
     if shortest:  # the shortest weights have the largest margin
         places = np.arange(size + 1, dtype=np.int32)

@@ -59,9 +59,7 @@ def train(run: Run, goal: Goal) -> None:
     if ended.step > max(began.step, ended.last_update) and run.is_settled(ended):
         # The steps since the last update changed nothing, so the run ends there.
         run.rewind_to(max(began.step, ended.last_update))
-    if (
-        averaging and run.state.updates < updates
-    ):  # no more are coming, but the average still gains from steps
+    if averaging and run.state.updates < updates:  # none is coming, but the average still gains from steps
         run.seek(max(run.state.step, began.step + steps))
 
 

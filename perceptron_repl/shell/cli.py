@@ -58,10 +58,9 @@ def run(given: list[str]) -> int:
     progress.listeners.append(workspace.console.show_progress)
     interactive = arguments.lines is None and sys.stdin.isatty()
     try:
+        is_open = _open(workspace, arguments.source, interactive)
         # At the prompt, a file that needs options can be loaded again with them.
-        if not _open(workspace, arguments.source, interactive) and not (
-            interactive and os.path.isfile(arguments.source)
-        ):
+        if not is_open and not (interactive and os.path.isfile(arguments.source)):
             return 1
         return _converse(workspace) if interactive else _run_script(workspace, arguments.lines or sys.stdin)
     except OSError as error:  # the output's disk is full, or the terminal is gone
@@ -74,10 +73,7 @@ def run(given: list[str]) -> int:
 def _handle_signals() -> None:
     if sys.platform != "win32":
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # end quietly after `| head`
-        for ending in (
-            signal.SIGHUP,
-            signal.SIGTERM,
-        ):  # unwind, so the terminal is put back and drafts are removed
+        for ending in (signal.SIGHUP, signal.SIGTERM):  # unwind, to put the terminal back and remove drafts
             signal.signal(ending, lambda number, frame: sys.exit(128 + number))
 
 

@@ -16,7 +16,7 @@ from perceptron_repl.learn.run import Run
 from perceptron_repl.learn.training import DEFAULT_EPOCHS, next_updates
 from perceptron_repl.shell import prompt  # noqa: F401  # for its setting about cursor requests
 from perceptron_repl.shell.console import Console
-from perceptron_repl.view import reports
+from perceptron_repl.view import verdicts
 from perceptron_repl.view.blackboard import lesson
 from perceptron_repl.view.scatter import scatter
 from perceptron_repl.view.text import Screen
@@ -32,18 +32,10 @@ def frame(screen: Screen, run: Run, mode: str, moving: bool) -> str:
     text, scene = lesson(screen._replace(wraps=False), run)
     if moving:  # the eye still has the old line, and leaving it out saves a third of the bytes
         scene = scene._replace(before=None)
-    keys = screen.fill(
-        [
-            f"{mode:<16}",
-            "space pause" if moving else "space play ",
-            "left/right step",
-            "+/- speed",
-            "q leave",
-        ],
-        "   ",
-    )
+    space = "space pause" if moving else "space play "
+    keys = screen.fill([f"{mode:<16}", space, "left/right step", "+/- speed", "q leave"], "   ")
     footer = [
-        reports.standing(screen, run.outcome.verdict),
+        verdicts.standing(screen, run.outcome.verdict),
         *(screen.paint(line, inverse=True) for line in keys),
     ]
     text = [*text, *[""] * _LESSON_LINES][: _LESSON_LINES if screen.height >= 18 else 1]

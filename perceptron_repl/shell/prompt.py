@@ -57,22 +57,14 @@ class _Completer(Completer):
 
 def status(workspace: Workspace) -> str:
     now = workspace.now
-    parts = [
-        f"{now.data.name}, {counted(len(now.data), 'row')}"
-        if now.data
-        else "saved model"
-        if now.saved
-        else "no data"
-    ]
+    without_data = "saved model" if now.saved else "no data"
+    parts = [f"{now.data.name}, {counted(len(now.data), 'row')}" if now.data else without_data]
     if not workspace.has_model:
         return " | ".join([*parts, "not trained", "Tab completes"])
     with suppress(PerceptronError):  # a stopped run's scores may overflow
         outcome = workspace.outcome
-        parts += [
-            f"step {outcome.steps:,}",
-            counted(outcome.updates, "update"),
-            f"{outcome.verdict.wrong:,} wrong",
-        ]
+        updates = counted(outcome.updates, "update")
+        parts += [f"step {outcome.steps:,}", updates, f"{outcome.verdict.wrong:,} wrong"]
     return " | ".join(parts)
 
 

@@ -27,11 +27,8 @@ def prompt_text(workspace: Workspace) -> str:
         return "iterations> "
     names = (workspace.now.saved.model if workspace.now.saved else workspace.data).schema.features
     listed = ",".join(names)
-    return (
-        f"{listed}> "
-        if len(listed) <= min(52, workspace.console.screen.width * 2 // 3)
-        else f"x1,...,x{len(names)}> "
-    )
+    fits = len(listed) <= min(52, workspace.console.screen.width * 2 // 3)
+    return f"{listed}> " if fits else f"x1,...,x{len(names)}> "
 
 
 def interpret(workspace: Workspace, line: str) -> Result:

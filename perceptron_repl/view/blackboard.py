@@ -13,14 +13,12 @@ def lesson(screen: Screen, run: Run, lead: str = "Step") -> tuple[list[str], Sce
     """The arithmetic of the step that the run stands at, and what to plot for it."""
     after, data = run.state, run.data
     if not after.step:
-        return screen.wrap(f"{lead} 0, the start: no row has been visited yet."), Scene(
-            data, run.model_at(after)
-        )
+        lines = screen.wrap(f"{lead} 0, the start: no row has been visited yet.")
+        return lines, Scene(data, run.model_at(after))
     before = run.state_at(after.step - 1)
     step = next(run.replay(before.step, after.step))
-    title = screen.paint(
-        f"{lead} {after.step:,}" + f", update {after.updates:,}" * bool(step.updated[0]), bold=True
-    )
+    update = f", update {after.updates:,}" if step.updated[0] else ""
+    title = screen.paint(f"{lead} {after.step:,}{update}", bold=True)
     for most in range(8, 0, -1):  # as many terms as fit
         lines = _workings(run, before, step, title, most)
         if max(map(width, lines)) <= screen.width:

@@ -113,10 +113,8 @@ class Canvas:
         for grid, mark, is_braille in self._layers:
             rows, columns = np.nonzero(grid)
             if len(rows):
-                xs, ys = (
-                    (columns + 0.5) * self.columns / grid.shape[1],
-                    (rows + 0.5) * self.rows / grid.shape[0],
-                )
+                xs = (columns + 0.5) * self.columns / grid.shape[1]
+                ys = (rows + 0.5) * self.rows / grid.shape[0]
                 glyph = "braille" if is_braille else mark.ascii if screen.ascii else mark.glyph
                 pixel = plotext.pixel(mark.colour, style="bold inverted" if mark.loud else None)
                 figure.draw(figure.signal(xs.tolist(), ys.tolist(), marker=plotext.marker(glyph, pixel)))

@@ -21,13 +21,10 @@ def _states(run: Run) -> list[State]:
     """At every update or, of a long run, at evenly spaced steps."""
     now = run.state
     if now.updates <= _SAMPLES:
-        return [
-            *(run.state_at(updates=count) for count in progress.each("Replaying", range(now.updates + 1))),
-            now,
-        ]
-    return [
-        run.state_at(now.step * part // _SAMPLES) for part in progress.each("Replaying", range(_SAMPLES + 1))
-    ]
+        counts = progress.each("Replaying", range(now.updates + 1))
+        return [*(run.state_at(updates=count) for count in counts), now]
+    parts = progress.each("Replaying", range(_SAMPLES + 1))
+    return [run.state_at(now.step * part // _SAMPLES) for part in parts]
 
 
 def _chart(
@@ -65,14 +62,14 @@ def errors(screen: Screen, run: Run, lines: int) -> list[str]:
     )
     updates = np.array([state.updates for state in states])
     # Two frames, since one count only rises and the other need not fall.
-    charts = (("rows wrong at that step", RED, wrong), ("updates made so far", BLUE, updates))
-    return [
-        line
-        for chart in charts
-        for line in _chart(
-            screen, around(chart[0], 0, max(chart[2].max(), 1), True), steps, [chart], lines // 2
-        )
-    ]
+    drawn = []
+    for name, colour, counts in (
+        ("rows wrong at that step", RED, wrong),
+        ("updates made so far", BLUE, updates),
+    ):
+        y = around(name, 0, max(counts.max(), 1), whole=True)
+        drawn += _chart(screen, y, steps, [(name, colour, counts)], lines // 2)
+    return drawn
 
 
 def weights(screen: Screen, run: Run, lines: int) -> list[str]:

@@ -13,6 +13,7 @@ from perceptron_repl.view.text import ORANGE, Screen, number, pad, width
 
 MOST_STEPS, MOST_UPDATES = 10_000, 50  # past these, only the ends are shown unless more is asked for
 _AT_EACH_END = 8
+_MOST_WEIGHTS_HELD = 1 << 24
 _MOST_COLUMNS = 30  # more features or weights than this fit no screen
 
 
@@ -146,12 +147,11 @@ def _columns(screen: Screen, run: Run, steps: Steps, style: _Style) -> list[_Col
 
 def _first_lines(chunks: Iterator[Steps]) -> list[Steps]:
     """All of a log of ordinary length, or just past that much of a longer one."""
-    taken, lines = [], 0
+    taken, lines, weights = [], 0, 0
     for steps in chunks:
         taken.append(steps)
-        if (lines := lines + len(steps.step)) > MOST_STEPS or sum(
-            each.weights.size for each in taken
-        ) > 1 << 24:
+        lines, weights = lines + len(steps.step), weights + steps.weights.size
+        if lines > MOST_STEPS or weights > _MOST_WEIGHTS_HELD:
             break
     return taken
 

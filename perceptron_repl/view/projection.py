@@ -12,9 +12,8 @@ from perceptron_repl.learn.model import Model
 from perceptron_repl.view.axes import Axis, around
 from perceptron_repl.view.text import number
 
-Field: TypeAlias = Callable[
-    [Floats, Floats], Floats
-]  # at places in the picture, numbers with the score's sign
+# Given places in the picture, gives numbers with the sign of the score there.
+Field: TypeAlias = Callable[[Floats, Floats], Floats]
 
 
 class Projection(NamedTuple):
@@ -130,8 +129,6 @@ def _widest_spread(data: Dataset) -> Projection:
         return _along(data, first, points), _along(data, second, points)
 
     xs, ys = place(data.x)
-    x, y = (
-        around("direction of most spread", xs.min(), xs.max()),
-        around("next most spread", ys.min(), ys.max()),
-    )
+    x = around("direction of most spread", xs.min(), xs.max())
+    y = around("next most spread", ys.min(), ys.max())
     return Projection(x, y, (xs, ys), place, lambda model: None)

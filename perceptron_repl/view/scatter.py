@@ -38,8 +38,7 @@ class Scene(NamedTuple):
 def scatter(screen: Screen, scene: Scene, lines: int, steady: bool = False) -> list[str]:
     """The plot with its key and notes, in `lines` lines unless the window is tiny.
 
-    A `steady` plot always has a full key and a line for notes, so
-    its frame holds still from one to the next.
+    A `steady` plot always has a full key and a line for notes, so its frame holds still.
     """
     plot, note_lines = _Plot(screen, scene, steady), int(steady)
     plot.draw(lines - note_lines)
@@ -59,11 +58,9 @@ def _reaching(axis: Axis, value: float) -> Axis | None:
     span = axis.high - axis.low
     if not axis.low - span <= value <= axis.high + span:
         return None
-    return (
-        axis
-        if axis.low <= value <= axis.high
-        else around(axis.name, min(axis.low, value), max(axis.high, value))
-    )
+    if axis.low <= value <= axis.high:
+        return axis
+    return around(axis.name, min(axis.low, value), max(axis.high, value))
 
 
 class _Plot:
@@ -109,10 +106,8 @@ class _Plot:
         ]
 
     def draw(self, lines: int) -> None:
-        most_rows = 3 if self.scene.data.x.shape[1] == 1 else lines
-        self.canvas = canvas = Canvas(
-            self.screen, self.view.x, self.view.y, self._key(), lines, max(3, most_rows)
-        )
+        most_rows = 3 if self.scene.data.x.shape[1] == 1 else max(3, lines)
+        self.canvas = canvas = Canvas(self.screen, self.view.x, self.view.y, self._key(), lines, most_rows)
         self.boundary, self.old = (each and trace(canvas, each) for each in (self.field, self.old_field))
         if self.boundary:
             rows, columns = np.indices(self.boundary.positive.shape)
@@ -149,9 +144,8 @@ class _Plot:
             self.line_on_top = True
             canvas.stroke(self.boundary.dots, LINE)
         for mark, side in zip(PROOF, (1, -1), strict=True):
-            canvas.mark(
-                self._count(cells[[row for row in scene.proof if scene.data.y[row] == side]]) > 0, mark
-            )
+            rows = [row for row in scene.proof if scene.data.y[row] == side]
+            canvas.mark(self._count(cells[rows]) > 0, mark)
         if scene.picked is not None:
             canvas.mark(self._count(cells[[scene.picked]]) > 0, PICKED)
 

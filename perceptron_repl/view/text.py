@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 # Of the 256 colours, these read on dark and light backgrounds alike.
 BLUE, ORANGE, GREEN, RED, PURPLE, GREY, TEAL, GOLD = 33, 166, 34, 196, 135, 244, 37, 172
+FULL_DIGITS = 10  # enough to compare with an answer sheet
 PROMPT_LINES = 2  # the prompt and the status bar
 _COLOUR_CODE = r"\x1b\[[\d;]*m"
 
@@ -25,9 +26,7 @@ class Screen(NamedTuple):
 
     def spell(self, text: str) -> str:
         """As it will be shown: what the encoding lacks is spelled out."""
-        return (
-            text if text.isascii() else text.encode(self.encoding, "backslashreplace").decode(self.encoding)
-        )
+        return text.encode(self.encoding, "backslashreplace").decode(self.encoding)
 
     def shorten(self, text: str, most: int) -> str:
         text = self.spell(text)
@@ -98,11 +97,8 @@ def number(value: float, digits: int = 6) -> str:
 
 def vector(values: Iterable[float], most: int = 4, digits: int = 6) -> str:
     values = list(values)
-    return (
-        "("
-        + ", ".join([number(value, digits) for value in values[:most]] + ["..."] * (len(values) > most))
-        + ")"
-    )
+    parts = [number(value, digits) for value in values[:most]] + ["..."] * (len(values) > most)
+    return f"({', '.join(parts)})"
 
 
 def total(terms: Iterable[tuple[float, str]], digits: int = 6) -> str:

@@ -8,7 +8,6 @@ from perceptron_repl.learn.model import Outcome
 from perceptron_repl.learn.run import Run
 from perceptron_repl.learn.settings import CHOICES
 from perceptron_repl.shell.command import Parameter, choice, whole
-from perceptron_repl.view import reports
 from perceptron_repl.view.log import Excerpt
 from perceptron_repl.view.scatter import Scene, scatter
 from perceptron_repl.view.text import PROMPT_LINES, Screen
@@ -52,7 +51,7 @@ LIMITS = (
 
 
 def new_run_line(screen: Screen, run: Run) -> list[str]:
-    return screen.wrap(f"New run: {reports.settings_of(run)}")
+    return screen.wrap("New run: " + run.settings._replace(seed=run.seed).typed("order", "rate"))
 
 
 def plot_above(screen: Screen, scene: Scene, below: list[str], above: Iterable[str] = ()) -> list[str]:

@@ -11,26 +11,17 @@ from perceptron_repl.errors import PerceptronError, counted, listing
 from perceptron_repl.learn import modelfile
 from perceptron_repl.shell.command import CLASSES, COLUMNS, SOURCES, Parameter, Result, choice, command, whole
 from perceptron_repl.shell.workspace import Work, Workspace
-from perceptron_repl.view import reports
+from perceptron_repl.view import summary
 from perceptron_repl.view.text import Screen, vector
 
 
 def _fields(work: Work) -> dict[str, Any]:
     data = work.data
-    if data is None:
-        empty = {
-            "rows": 0,
-            "skipped": 0,
-            "features": [],
-            "label": None,
-            "classes": {},
-            "positive": None,
-            "means": [],
-        }
-        if work.saved is None:
-            return empty
+    if work.saved:
         schema = work.saved.model.schema
         return {"features": schema.features, "label": schema.label, "positive": schema.sides[1]}
+    if data is None:
+        return dict(rows=0, skipped=0, features=[], label=None, classes={}, positive=None, means=[])  # noqa: C408
     return {
         "rows": len(data),
         "skipped": data.skipped,
@@ -46,7 +37,7 @@ def _fields(work: Work) -> dict[str, Any]:
 
 def _describe(work: Work, lead: str) -> list[str]:
     if work.data:
-        return reports.summary(work.data, lead)
+        return summary.describe(work.data, lead)
     if work.saved:
         schema = work.saved.model.schema
         sides = " from ".join(schema.sides[::-1])
@@ -130,7 +121,7 @@ def show_data(workspace: Workspace, rows: int | None = None) -> Result:
 
     def text(screen: Screen) -> Iterator[str]:
         yield from screen.wrap(*_describe(work, data.name if data else "Empty"))
-        yield from reports.first_rows(screen, data, rows) if data else ()
+        yield from summary.first_rows(screen, data, rows) if data else ()
 
     return Result(lambda: _fields(work), text)
 

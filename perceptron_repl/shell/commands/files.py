@@ -14,7 +14,7 @@ from perceptron_repl.learn.model import signs
 from perceptron_repl.shell.command import FILES, Parameter, Result, choice, command
 from perceptron_repl.shell.commands.looking import as_plain_text, picture
 from perceptron_repl.shell.workspace import Workspace
-from perceptron_repl.view import reports, sheets
+from perceptron_repl.view import answers, sheets
 
 _FORCE = Parameter("--force", "", "replace the file if it exists")
 
@@ -65,13 +65,8 @@ def predict(workspace: Workspace, file: str, out: str | None = None, force: bool
         notes.append(f"No prediction for {counted(len(gaps), 'row')} with a missing value: {listing(gaps)}.")
     if out is not None:
         texts = (cell for name, column in points.others for cell in (name, *column))
-        _write_sheet(
-            out,
-            sheets.prediction_sheet(model.schema.features, points, labels, scores),
-            model.schema,
-            force,
-            texts,
-        )
+        sheet = sheets.prediction_sheet(model.schema.features, points, labels, scores)
+        _write_sheet(out, sheet, model.schema, force, texts)
         notes.append(f"Wrote {counted(len(labels), 'row')} to {words.printable(out)}.")
 
     return Result(
@@ -81,7 +76,7 @@ def predict(workspace: Workspace, file: str, out: str | None = None, force: bool
             "path": out,
         },
         lambda screen: chain(
-            screen.wrap(" ".join(notes)), () if out else reports.predictions(screen, labels, scores)
+            screen.wrap(" ".join(notes)), () if out else answers.predictions(screen, labels, scores)
         ),
     )
 
@@ -106,16 +101,11 @@ def export(workspace: Workspace, what: str, file: str, force: bool = False) -> R
     data = workspace.data
     if what == "plot":
         _check_ending(file, ".txt")
-        files.write(
-            file, (line + "\n" for line in picture(as_plain_text(workspace.console.screen), workspace)), force
-        )
+        lines = picture(as_plain_text(workspace.console.screen), workspace)
+        files.write(file, (line + "\n" for line in lines), force)
     elif what == "log" and not workspace.run.state.step:
         raise PerceptronError("The run has taken no step, so there is no log. `train` first.")
     else:
-        _write_sheet(
-            file,
-            sheets.data_sheet(data) if what == "data" else sheets.log_sheet(workspace.run),
-            data.schema,
-            force,
-        )
+        sheet = sheets.data_sheet(data) if what == "data" else sheets.log_sheet(workspace.run)
+        _write_sheet(file, sheet, data.schema, force)
     return _written(f"the {what}", file)

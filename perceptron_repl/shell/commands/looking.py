@@ -8,7 +8,7 @@ from perceptron_repl.learn.model import signs
 from perceptron_repl.shell.command import FEATURES, FILES, Parameter, Result, command
 from perceptron_repl.shell.commands.common import outcome_fields, plot_above
 from perceptron_repl.shell.workspace import Workspace
-from perceptron_repl.view import curves, reports
+from perceptron_repl.view import answers, curves, equation, verdicts
 from perceptron_repl.view.scatter import Scene
 from perceptron_repl.view.text import PROMPT_LINES, Screen
 
@@ -34,7 +34,7 @@ def query(workspace: Workspace, line: str) -> Result:
     workspace.now = workspace.now._replace(query=point)
     return Result(
         lambda: {"label": model.schema.side(sign), "score": score},
-        lambda screen: [reports.answer(screen, model, sign, score)],
+        lambda screen: [answers.answer(screen, model, sign, score)],
     )
 
 
@@ -50,16 +50,14 @@ def picture(
         names = [first, second] if second is not None else first.split(",")
         if len(names) != 2:
             raise PerceptronError("`plot` takes two features, as in `plot 1 2`, or `errors`, or `weights`.")
-        features = (
-            find_column(names[0].strip(), data.schema.features),
-            find_column(names[1].strip(), data.schema.features),
-        )
-        if features[0] == features[1]:
+        across, up = (find_column(name.strip(), data.schema.features) for name in names)
+        if across == up:
             raise PerceptronError("`plot` needs two different features. `data` shows them.")
+        features = across, up
     if not workspace.has_model:
         return plot_above(screen, Scene(data, features=features), [])
     scene = Scene(data, workspace.outcome.model, workspace.now.query, features)
-    return plot_above(screen, scene, reports.verdict(screen, workspace.outcome))
+    return plot_above(screen, scene, verdicts.verdict(screen, workspace.outcome))
 
 
 def as_plain_text(screen: Screen) -> Screen:
@@ -94,7 +92,7 @@ def show_model(workspace: Workspace) -> Result:
     gram = run.problem.task.rows if run and run.problem.dual and len(run.data) <= _MOST_GRAM_ROWS else None
     extra = {"gram": None if gram is None else gram.tolist(), "features": outcome.model.schema.features}
     return Result(
-        lambda: outcome_fields(outcome) | extra, lambda screen: reports.model(screen, outcome, gram)
+        lambda: outcome_fields(outcome) | extra, lambda screen: equation.written_out(screen, outcome, gram)
     )
 
 
@@ -120,5 +118,5 @@ def score(workspace: Workspace, file: str | None = None) -> Result:
             "accuracy": (len(data) - wrong) / len(data),
             "baseline": data.baseline,
         },
-        lambda screen: screen.wrap(*notes) + reports.accuracy(screen, data, predicted),
+        lambda screen: screen.wrap(*notes) + answers.accuracy(screen, data, predicted),
     )

@@ -17,7 +17,7 @@ from perceptron_repl.shell.commands.common import (
 from perceptron_repl.shell.commands.training import ending
 from perceptron_repl.shell.workspace import Workspace
 from perceptron_repl.view import log as logs
-from perceptron_repl.view import reports
+from perceptron_repl.view import verdicts
 from perceptron_repl.view.blackboard import lesson
 from perceptron_repl.view.log import Excerpt
 from perceptron_repl.view.text import Screen
@@ -31,7 +31,7 @@ def _lesson(run: Run, is_new: bool = False, several: Excerpt | None = None, lead
         yield from new_run_line(screen, run) if is_new else ()
         yield from logs.table(screen, several) if several else ()
         lines, scene = lesson(screen, run, lead)
-        yield "\n".join(plot_above(screen, scene, reports.verdict(screen, outcome), above=lines))
+        yield "\n".join(plot_above(screen, scene, verdicts.verdict(screen, outcome), above=lines))
 
     this_step = Excerpt(run, ((max(outcome.steps - 1, 0), outcome.steps),))
     return Result(lambda: outcome_fields(outcome, several or this_step), text)
@@ -54,7 +54,7 @@ def next_update(workspace: Workspace, count: int = 1, **settings: Any) -> Result
         return Result(
             lambda: outcome_fields(outcome),
             lambda screen: screen.wrap(
-                *reports.verdict(screen, outcome),
+                *verdicts.verdict(screen, outcome),
                 "No update is left. `back` steps back; `reset` starts again.",
             ),
         )
@@ -78,7 +78,7 @@ def back(workspace: Workspace, count: int = 1) -> Result:
 @command(
     "goto",
     "move to a step",
-    whole("step", "STEP", "0 is the start", True),
+    whole("step", "STEP", "0 is the start", required=True),
     examples=("goto 5",),
 )
 def goto(workspace: Workspace, step: int) -> Result:

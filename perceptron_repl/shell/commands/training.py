@@ -18,8 +18,8 @@ from perceptron_repl.shell.commands.common import (
     plot_above,
 )
 from perceptron_repl.shell.workspace import Workspace
+from perceptron_repl.view import answers, verdicts
 from perceptron_repl.view import log as logs
-from perceptron_repl.view import reports
 from perceptron_repl.view.scatter import Scene
 from perceptron_repl.view.text import Screen
 
@@ -40,9 +40,9 @@ def _is_separable(workspace: Workspace, run: Run, seconds: float) -> bool | None
 def ending(screen: Screen, workspace: Workspace, run: Run, seconds: float = 0.0) -> list[str]:
     """How every run ends: the plot, the verdict and, if it is not separated, what to try."""
     outcome = run.outcome
-    lines = reports.verdict(screen, outcome)
+    lines = verdicts.verdict(screen, outcome)
     if not outcome.verdict.separated:
-        lines.append(reports.advice(run, _is_separable(workspace, run, seconds)))
+        lines.append(verdicts.advice(run, _is_separable(workspace, run, seconds)))
     return plot_above(screen, Scene(run.data, outcome.model, workspace.now.query), screen.wrap(*lines))
 
 
@@ -99,8 +99,8 @@ def fit(workspace: Workspace, seed: int | None = None) -> Result:
 
     def text(screen: Screen) -> list[str]:
         lines = [
-            *reports.verdict(screen, outcome),
-            *reports.cross_validation(data, accuracy),
+            *verdicts.verdict(screen, outcome),
+            *answers.cross_validation(data, accuracy),
             f"To repeat it: `{line}`",
         ]
         return plot_above(screen, Scene(data, outcome.model), screen.wrap(*lines))
