@@ -29,7 +29,7 @@ SHAPES = [  # rows, features, epochs
     (100_000, 20, 20),
     (1_000, 60, 100),
     (20_000, 100, 20),
-    (1_000, 784, 20),
+    (1_000, 784, 10),  # so few rows are separable even with flips, and more epochs could finish
     (10_000, 784, 20),
 ]
 SONAR_EPOCHS, SONAR_UPDATES = 275_226, 2_729_231

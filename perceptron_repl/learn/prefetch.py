@@ -15,8 +15,8 @@ def _type_fetch(context: Any, address: Any) -> Any:
         pointer, word = ir.IntType(8).as_pointer(), ir.IntType(32)
         shape = ir.FunctionType(ir.VoidType(), [pointer, word, word, word])
         instruction = builder.module.declare_intrinsic("llvm.prefetch", [pointer], shape)
-        read, into_second_level, data = word(0), word(2), word(1)
-        builder.call(instruction, [builder.inttoptr(arguments[0], pointer), read, into_second_level, data])
+        read, into_every_cache, data = word(0), word(3), word(1)
+        builder.call(instruction, [builder.inttoptr(arguments[0], pointer), read, into_every_cache, data])
         return context.get_dummy_value()
 
     return numba.void(numba.uint64), emit

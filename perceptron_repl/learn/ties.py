@@ -49,9 +49,9 @@ class Ties(NamedTuple):
         """Set the scores that are 0 on paper to 0. Each point is judged by its own decimal places."""
         near = (np.abs(scores) <= self.tolerance(0)).nonzero()[0]
         for places in range(MOST_PLACES + 1):
-            if not len(near):
+            if not len(near := near[scores[near] != 0]):
                 break
             on_grid = (points[near].round(places) == points[near]).all(axis=1)
             scores[near[on_grid | (np.abs(scores[near]) <= self.rounding)]] = 0.0
-            near = near[(np.abs(scores[near]) <= self.tolerance(places + 1)) & (scores[near] != 0)]
+            near = near[np.abs(scores[near]) <= self.tolerance(places + 1)]
         return scores
