@@ -16,9 +16,16 @@ def _bits(rows: int, seed: int, first: int, count: int) -> Ints:
     return draws(seed, ORDER, first, count)
 
 
+@Loop
+def _scale_to_rows(bits: Ints, rows: int) -> None:
+    for turn in range(len(bits)):
+        bits[turn] = bits[turn] * rows >> 32
+
+
 def _random(rows: int, seed: int, first: int, count: int) -> Ints:
-    scaled = np.multiply(_bits(rows, seed, first, count), rows, dtype=np.uint64)
-    return np.right_shift(scaled, 32, out=scaled).astype(np.uint32)
+    visits = _bits(rows, seed, first, count)
+    _scale_to_rows(visits, rows)
+    return visits
 
 
 def _repeated(pattern: Ints, count: int) -> Ints:
