@@ -12,13 +12,13 @@ from sklearn.linear_model import Perceptron as Peer
 
 from benchmarks.measure import duration, heading, noisy, race, row, timed
 from perceptron_repl import Perceptron
-from perceptron_repl.data import catalog
 from perceptron_repl.data.dataset import Recipe
 from perceptron_repl.data.generate import generate
 from perceptron_repl.learn.engine import ENGINE
 from perceptron_repl.learn.run import Run
 from perceptron_repl.learn.settings import Settings
-from perceptron_repl.view.scatter import Scene, scatter
+from perceptron_repl.tables import catalog
+from perceptron_repl.view.plot.scatter import Scene, scatter
 from perceptron_repl.view.text import Screen
 
 SHAPES = [  # rows, features, epochs

@@ -11,12 +11,13 @@ from numpy.typing import ArrayLike, NDArray
 from perceptron_repl.data.arrays import Floats, Mask
 from perceptron_repl.data.dataset import Dataset, Origin, Schema, default_names
 from perceptron_repl.data.limits import MAX_MAGNITUDE
-from perceptron_repl.errors import PerceptronError, listing
+from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn import modelfile
 from perceptron_repl.learn.model import Outcome
 from perceptron_repl.learn.run import Run
 from perceptron_repl.learn.settings import Settings, count, settings_from
 from perceptron_repl.learn.training import Goal, train
+from perceptron_repl.wording import listing
 
 
 class Perceptron:

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
-from perceptron_repl.data import words
-from perceptron_repl.errors import PerceptronError, listing
+from perceptron_repl.data import spelling
+from perceptron_repl.errors import PerceptronError
+from perceptron_repl.wording import listing
 
 
 def identity(name: str) -> float | str:
     """`1`, `1.0` and `+1` are one class, and so are `Cat`, `cat` and `cat.`"""
-    value = words.to_number(name)
-    return words.key(name).rstrip(".") if value is None else value
+    value = spelling.to_number(name)
+    return spelling.key(name).rstrip(".") if value is None else value
 
 
 def find(name: str, classes: Sequence[str]) -> int | None:

@@ -10,7 +10,8 @@ import numpy as np
 from perceptron_repl.data import classes
 from perceptron_repl.data.arrays import Floats, Ints, built
 from perceptron_repl.data.limits import check_size
-from perceptron_repl.errors import PerceptronError, counted, listing
+from perceptron_repl.errors import PerceptronError
+from perceptron_repl.wording import counted, listing
 
 
 class Origin(NamedTuple):

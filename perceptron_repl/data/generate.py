@@ -8,9 +8,9 @@ import numpy as np
 
 from perceptron_repl import progress
 from perceptron_repl.data.arrays import Floats, Mask, pieces
-from perceptron_repl.data.chance import POINTS, Dice
 from perceptron_repl.data.dataset import Dataset, Recipe, Schema, default_names
 from perceptron_repl.data.limits import check_size
+from perceptron_repl.data.randomness import POINTS, Dice
 from perceptron_repl.errors import PerceptronError
 
 PLACES = 4  # few enough to check a logged step by hand

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 
 from perceptron_repl import files
-from perceptron_repl.data import words
+from perceptron_repl.data import spelling
 from perceptron_repl.data.arrays import Floats
 from perceptron_repl.data.dataset import Origin, Schema
 from perceptron_repl.data.limits import MAX_FILE_BYTES
@@ -52,7 +52,7 @@ def save(outcome: Outcome, path: str | os.PathLike[str], force: bool, values: Se
 
 
 def _values_of(names: tuple[str, str]) -> Sequence[Label]:
-    numbers = [value for name in names if (value := words.to_number(name)) is not None]
+    numbers = [value for name in names if (value := spelling.to_number(name)) is not None]
     if len(numbers) < 2:
         return names
     return [int(value) for value in numbers] if all(value.is_integer() for value in numbers) else numbers
@@ -107,7 +107,7 @@ def _floats(document: Any, field: str, *shape: int) -> Floats:
 def _names(document: Any, field: str) -> tuple[str, ...]:
     names = _of(list, document, field)
     _need(all(isinstance(name, str) for name in names), field)
-    return tuple(map(words.printable, names))
+    return tuple(map(spelling.printable, names))
 
 
 def _values(document: Any) -> list[Label]:
@@ -118,7 +118,7 @@ def _values(document: Any) -> list[Label]:
 
 def _schema(document: Any) -> Schema:
     features, classes = _names(document, "features"), _names(document, "classes")
-    label, positive = (words.printable(_of(str, document, field)) for field in ("label", "positive"))
+    label, positive = (spelling.printable(_of(str, document, field)) for field in ("label", "positive"))
     _need(features, "features")
     _need(len(set(classes)) == len(classes) > 1 and positive in classes, "classes")
     origin = None

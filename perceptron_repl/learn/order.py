@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_repl.data.arrays import Ints
-from perceptron_repl.data.chance import ORDER, draws
+from perceptron_repl.data.randomness import ORDER, draws
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn import rule
 from perceptron_repl.learn.engine import Loop

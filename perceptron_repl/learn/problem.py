@@ -4,13 +4,14 @@ import numpy as np
 
 from perceptron_repl.data.arrays import Floats, aligned_copy, built
 from perceptron_repl.data.dataset import Dataset
-from perceptron_repl.errors import PerceptronError, counted
+from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn import rule
 from perceptron_repl.learn.kernels import Kernel
 from perceptron_repl.learn.model import Curve, Model, Scaling
 from perceptron_repl.learn.order import Order
 from perceptron_repl.learn.settings import TIES, Settings
 from perceptron_repl.learn.ties import MOST_PLACES, ROUNDING, Ties, decimal_places, places_of, spacing
+from perceptron_repl.wording import counted
 
 _KEEP = {"last": rule.LAST, "pocket": rule.POCKET, "average": rule.AVERAGE}
 _MAX_START = 1e200  # in the rule's units; times any data, it cannot overflow

@@ -8,8 +8,8 @@ import numpy as np
 
 from perceptron_repl import progress
 from perceptron_repl.data.arrays import Floats, Ints, Mask, aligned_copy
-from perceptron_repl.data.chance import seed_or_fresh
 from perceptron_repl.data.dataset import Dataset
+from perceptron_repl.data.randomness import seed_or_fresh
 from perceptron_repl.learn import rule
 from perceptron_repl.learn.engine import ENGINE, Loop
 from perceptron_repl.learn.model import Model, Outcome, finite, signs

@@ -3,10 +3,11 @@
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
-from perceptron_repl.data import words
+from perceptron_repl.data import spelling
 from perceptron_repl.data.limits import MAX_MAGNITUDE
-from perceptron_repl.errors import PerceptronError, suggestion
+from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn.order import ORDERS
+from perceptron_repl.wording import suggestion
 
 TIES = {"mistake": 0, "negative": -1, "positive": 1}  # the label for which a score of 0 is right
 CHOICES = {
@@ -38,7 +39,9 @@ class Settings(NamedTuple):
         for name, value in self._asdict().items():
             if value != self._field_defaults[name] or name in always:
                 parts = value if isinstance(value, tuple) else (value,)
-                text = ",".join(words.exact(part) if isinstance(part, float) else str(part) for part in parts)
+                text = ",".join(
+                    spelling.exact(part) if isinstance(part, float) else str(part) for part in parts
+                )
                 options.append(f"--{name}" if value is True else f"--{name} {text}")
         return " ".join(options)
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_repl import progress
-from perceptron_repl.data.chance import FOLDS, Dice
 from perceptron_repl.data.dataset import Dataset
+from perceptron_repl.data.randomness import FOLDS, Dice
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn.run import ENDLESS, Run
 from perceptron_repl.learn.settings import Settings

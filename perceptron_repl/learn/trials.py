@@ -6,9 +6,9 @@ import numpy as np
 
 from perceptron_repl import progress
 from perceptron_repl.data.arrays import Floats, Mask
-from perceptron_repl.data.chance import seed_or_fresh
 from perceptron_repl.data.dataset import Dataset
 from perceptron_repl.data.generate import samples
+from perceptron_repl.data.randomness import seed_or_fresh
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn.engine import ENGINE
 from perceptron_repl.learn.run import Run

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterable
 
 from perceptron_repl import __version__, progress
-from perceptron_repl.data import words
+from perceptron_repl.data import spelling
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.shell.commands.data import load
 from perceptron_repl.shell.console import Console
@@ -41,7 +41,7 @@ def _arguments(given: list[str]) -> argparse.Namespace:
         [f" {word}" if before == "-c" else word for before, word in zip(["", *given], given, strict=False)]
     )
     if unknown:
-        extra = words.printable(" ".join(unknown))
+        extra = spelling.printable(" ".join(unknown))
         parser.error(
             f'no use for {extra}. A command and its options go in -c, as in -c "load my.csv --label kind"'
         )

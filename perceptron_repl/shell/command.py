@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from perceptron_repl.data import words
-from perceptron_repl.errors import PerceptronError, suggestion
+from perceptron_repl.data import spelling
+from perceptron_repl.errors import PerceptronError
 from perceptron_repl.view.text import Screen
+from perceptron_repl.wording import suggestion
 
 # What else Tab may offer for a parameter, beside fixed words.
 FILES, SOURCES, COLUMNS, CLASSES, FEATURES, COMMAND_NAMES = range(6)
@@ -182,7 +183,7 @@ def split(line: str) -> list[str]:
 
 
 def whole(name: str, shown: str, help: str, required: bool = False) -> Parameter:
-    return Parameter(name, shown, help, words.whole_number, required=required)
+    return Parameter(name, shown, help, spelling.whole_number, required=required)
 
 
 def choice(name: str, shown: str, help: str, choices: Iterable[str], required: bool = False) -> Parameter:

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from perceptron_repl.data import catalog, words
+from perceptron_repl.data import spelling
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.shell import command
 from perceptron_repl.shell.command import COMMANDS, Command, Parameter
 from perceptron_repl.shell.workspace import Workspace
+from perceptron_repl.tables import catalog
 
 
 class Offer(NamedTuple):
@@ -33,9 +34,9 @@ def completions(workspace: Workspace, line: str) -> Iterator[Offer]:
     else:
         return
     for text, about in offers.items():
-        if text.lower().startswith(start.lower()) and text == words.printable(text):
+        if text.lower().startswith(start.lower()) and text == spelling.printable(text):
             # A folder's quote stays open, to go on into it.
-            shown = words.quoted(text)
+            shown = spelling.quoted(text)
             yield Offer(shown.removesuffix('"') if text.endswith(os.sep) else shown, len(typed), about)
 
 

@@ -6,7 +6,7 @@ import sys
 import time
 from typing import TextIO
 
-from perceptron_repl.data import words
+from perceptron_repl.data import spelling
 from perceptron_repl.view.text import RED, Screen
 
 _PATIENCE_SECONDS = 0.5  # work that ends sooner shows no progress
@@ -58,7 +58,7 @@ class Console:
 
     def fail(self, message: str) -> None:
         self.clear_progress()
-        lines = [words.printable(line) for line in message.split("\n")]
+        lines = [spelling.printable(line) for line in message.split("\n")]
         if self.json:
             import json
 

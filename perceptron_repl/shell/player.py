@@ -18,7 +18,7 @@ from perceptron_repl.shell import prompt  # noqa: F401  # for its setting about 
 from perceptron_repl.shell.console import Console
 from perceptron_repl.view import verdicts
 from perceptron_repl.view.blackboard import lesson
-from perceptron_repl.view.scatter import scatter
+from perceptron_repl.view.plot.scatter import scatter
 from perceptron_repl.view.text import Screen
 
 SPEEDS = (0.5, 1, 2, 5, 10, 20, 50, 100, 1000)  # updates a second

@@ -14,11 +14,12 @@ from prompt_toolkit.history import FileHistory
 from prompt_toolkit.layout import ConditionalContainer, FormattedTextControl, HSplit, Layout, Window
 from prompt_toolkit.styles import Style
 
-from perceptron_repl.data import words
-from perceptron_repl.errors import PerceptronError, counted
+from perceptron_repl.data import spelling
+from perceptron_repl.errors import PerceptronError
 from perceptron_repl.shell.completion import completions
 from perceptron_repl.shell.session import is_quit, prompt_text
 from perceptron_repl.shell.workspace import Workspace
+from perceptron_repl.wording import counted
 
 # Asking a terminal where its cursor is costs a round trip, and a second's stall if it never answers.
 os.environ["PROMPT_TOOLKIT_NO_CPR"] = "1"
@@ -43,7 +44,7 @@ class _History(FileHistory):
     def store_string(self, string: str) -> None:
         with suppress(OSError):
             self._folder.mkdir(0o700, parents=True, exist_ok=True)
-            super().store_string("\n".join(map(words.printable, string.splitlines())))
+            super().store_string("\n".join(map(spelling.printable, string.splitlines())))
 
 
 class _Completer(Completer):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from perceptron_repl.data import words
+from perceptron_repl.data import spelling
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn.engine import ENGINE
 from perceptron_repl.shell import command
@@ -18,7 +18,7 @@ _STARTS_AS_NUMBER = re.compile(r"(?i)[-+.,\d(\[]|(nan|inf|infinity)\b")
 
 
 def is_quit(line: str) -> bool:
-    return words.plain(line).lower() in QUIT
+    return spelling.plain(line).lower() in QUIT
 
 
 def prompt_text(workspace: Workspace) -> str:
@@ -34,9 +34,9 @@ def prompt_text(workspace: Workspace) -> str:
 def interpret(workspace: Workspace, line: str) -> Result:
     if len(line) > _LONGEST_LINE or "\0" in line:
         raise PerceptronError("That line is too long, or is not text. Is it a data file? `load` reads those.")
-    if _STARTS_AS_NUMBER.match(words.plain(line)):
+    if _STARTS_AS_NUMBER.match(spelling.plain(line)):
         line = line.partition("#")[0].strip()
-        if workspace.has_model or words.to_number(line) is None:
+        if workspace.has_model or spelling.to_number(line) is None:
             return looking.query(workspace, line)
         line = f"train {line}"
     name, *given = command.split(line)

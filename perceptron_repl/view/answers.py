@@ -6,9 +6,9 @@ import numpy as np
 
 from perceptron_repl.data.arrays import Floats, Ints, pieces
 from perceptron_repl.data.dataset import Dataset
-from perceptron_repl.errors import counted
 from perceptron_repl.learn.model import Model
 from perceptron_repl.view.text import BLUE, ORANGE, Screen, number, pad, percent, width
+from perceptron_repl.wording import counted
 
 
 def answer(screen: Screen, model: Model, sign: int, score: float) -> str:

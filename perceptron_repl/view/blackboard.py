@@ -5,7 +5,7 @@ import numpy as np
 from perceptron_repl.data.arrays import Floats
 from perceptron_repl.learn.rule import State
 from perceptron_repl.learn.run import Run, Steps
-from perceptron_repl.view.scatter import Scene
+from perceptron_repl.view.plot.scatter import Scene
 from perceptron_repl.view.text import Screen, number, total, vector, width
 
 

@@ -3,7 +3,6 @@
 import numpy as np
 
 from perceptron_repl.data.arrays import Floats
-from perceptron_repl.errors import counted, listing
 from perceptron_repl.learn.model import Model, Outcome
 from perceptron_repl.view.text import (
     FULL_DIGITS,
@@ -13,6 +12,7 @@ from perceptron_repl.view.text import (
     vector,
 )
 from perceptron_repl.view.verdicts import verdict
+from perceptron_repl.wording import counted, listing
 
 
 def written_out(screen: Screen, outcome: Outcome, gram: Floats | None) -> list[str]:

@@ -1,13 +1,13 @@
 """A dataset in words, and its first rows."""
 
-from perceptron_repl.data import words
+from perceptron_repl.data import spelling
 from perceptron_repl.data.dataset import Dataset
-from perceptron_repl.errors import counted, listing
 from perceptron_repl.view.text import (
     FULL_DIGITS,
     Screen,
     number,
 )
+from perceptron_repl.wording import counted, listing
 
 _MOST_CELLS_SHOWN = 200_000
 
@@ -20,7 +20,7 @@ def describe(data: Dataset, lead: str) -> list[str]:
     lines = [f"{lead}: {counted(len(data), 'row')}, features {features}; classes {classes}."]
     choices, (negative, positive) = list(data.notes), schema.sides
     if len(counts) > 2:
-        pair = words.quoted(",".join(schema.classes[:2]))
+        pair = spelling.quoted(",".join(schema.classes[:2]))
         choices.append(
             f"Training {positive} against the rest ({negative}); "
             f"to change that, load with `--positive CLASS` or `--classes {pair}`."

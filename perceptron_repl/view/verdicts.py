@@ -3,11 +3,11 @@
 import numpy as np
 
 from perceptron_repl.data.dataset import Dataset
-from perceptron_repl.errors import counted
 from perceptron_repl.learn.kernels import MAX_DUAL_ROWS
 from perceptron_repl.learn.model import Outcome, Verdict
 from perceptron_repl.learn.run import Run
 from perceptron_repl.view.text import GREEN, ORANGE, Screen
+from perceptron_repl.wording import counted
 
 
 def standing(screen: Screen, verdict: Verdict) -> str:

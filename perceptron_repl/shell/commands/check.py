@@ -2,14 +2,15 @@
 
 import math
 
-from perceptron_repl.errors import PerceptronError, counted, listing
+from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn.run import Run
 from perceptron_repl.shell.command import Result, command
 from perceptron_repl.shell.commands.common import plot_above
 from perceptron_repl.shell.workspace import Workspace
 from perceptron_repl.view import verdicts
-from perceptron_repl.view.scatter import Scene
+from perceptron_repl.view.plot.scatter import Scene
 from perceptron_repl.view.text import number
+from perceptron_repl.wording import counted, listing
 
 CHECK_SECONDS = 120
 MARGIN_SECONDS = 15  # past this, a margin that is "at least" so large will do

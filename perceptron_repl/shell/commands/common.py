@@ -3,20 +3,20 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from perceptron_repl.data import words
+from perceptron_repl.data import spelling
 from perceptron_repl.learn.model import Outcome
 from perceptron_repl.learn.run import Run
 from perceptron_repl.learn.settings import CHOICES
 from perceptron_repl.shell.command import Parameter, choice, whole
 from perceptron_repl.view.log import Excerpt
-from perceptron_repl.view.scatter import Scene, scatter
+from perceptron_repl.view.plot.scatter import Scene, scatter
 from perceptron_repl.view.text import PROMPT_LINES, Screen
 
 
 def _order(text: str) -> str | tuple[int, ...]:
     if not text[:1].isdecimal():
         return text.lower()
-    return tuple(words.whole_number(row.strip()) for row in words.plain(text).split(","))
+    return tuple(spelling.whole_number(row.strip()) for row in spelling.plain(text).split(","))
 
 
 SEED = whole("--seed", "N", "the same seed repeats the run (a fresh one)")
@@ -28,8 +28,8 @@ SETTINGS = (
         _order,
         CHOICES["order"],
     ),
-    Parameter("--rate", "X", "the learning rate (0.1)", words.number),
-    Parameter("--start", "W1,W2,B", "the first weights and bias (zeros)", words.numbers),
+    Parameter("--rate", "X", "the learning rate (0.1)", spelling.number),
+    Parameter("--start", "W1,W2,B", "the first weights and bias (zeros)", spelling.numbers),
     SEED,
     choice(
         "--tie",
@@ -41,7 +41,7 @@ SETTINGS = (
     choice("--form", "FORM", "primal (default) or dual", CHOICES["form"]),
     choice("--kernel", "KERNEL", "linear (default), or poly or rbf for a curved boundary", CHOICES["kernel"]),
     whole("--degree", "N", "of the poly kernel (2)"),
-    Parameter("--gamma", "X", "of the rbf kernel (1 / (features * variance))", words.number),
+    Parameter("--gamma", "X", "of the rbf kernel (1 / (features * variance))", spelling.number),
     Parameter("--scale", "", "standardise the features; results stay in the data's own units"),
 )
 LIMITS = (

@@ -3,16 +3,18 @@
 from collections.abc import Iterator
 from typing import Any
 
-from perceptron_repl.data import catalog, words
-from perceptron_repl.data.chance import seed_or_fresh
+from perceptron_repl.data import spelling
 from perceptron_repl.data.dataset import Dataset, Recipe, with_row, without_row
 from perceptron_repl.data.generate import KINDS, generate
-from perceptron_repl.errors import PerceptronError, counted, listing
+from perceptron_repl.data.randomness import seed_or_fresh
+from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn import modelfile
 from perceptron_repl.shell.command import CLASSES, COLUMNS, SOURCES, Parameter, Result, choice, command, whole
 from perceptron_repl.shell.workspace import Work, Workspace
+from perceptron_repl.tables import catalog
 from perceptron_repl.view import summary
 from perceptron_repl.view.text import Screen, vector
+from perceptron_repl.wording import counted, listing
 
 
 def _fields(work: Work) -> dict[str, Any]:
@@ -87,7 +89,7 @@ def load(workspace: Workspace, source: str, **options: str) -> Result:
         raise PerceptronError(
             f"--{next(iter(options))} is for data, but `{source}` is a saved model. Leave it out."
         )
-    return _change(workspace, Work(saved=modelfile.load(source)[0]), f"Loaded {words.tidy(source)}")
+    return _change(workspace, Work(saved=modelfile.load(source)[0]), f"Loaded {spelling.tidy(source)}")
 
 
 @command(
@@ -96,9 +98,9 @@ def load(workspace: Workspace, source: str, **options: str) -> Result:
     choice("kind", "KIND", "blobs (default) and line are separable; xor, circles and moons are not", KINDS),
     whole("--points", "N", "how many (100)"),
     whole("--seed", "N", "the same seed gives the same points"),
-    Parameter("--spread", "X", "how far points scatter (0.8 for blobs)", words.number),
+    Parameter("--spread", "X", "how far points scatter (0.8 for blobs)", spelling.number),
     whole("--dims", "N", "the number of features (2)"),
-    Parameter("--noise", "X", "the share of labels flipped (0)", words.number),
+    Parameter("--noise", "X", "the share of labels flipped (0)", spelling.number),
     examples=("generate blobs --points 200 --noise 0.05", "generate moons"),
 )
 def generate_data(workspace: Workspace, seed: int | None = None, **options: Any) -> Result:
@@ -136,19 +138,19 @@ def _point_and_label(text: str, data: Dataset | None) -> tuple[tuple[float, ...]
     """The label is a known class at the end, else the words after the numbers, else the last number."""
     for name in data.schema.classes if data else ():
         if " " in name and text.endswith(f" {name}"):
-            return words.numbers(text.removesuffix(name).rstrip(" ,")), name
+            return spelling.numbers(text.removesuffix(name).rstrip(" ,")), name
     parts = text.replace("，", ",").split(" ")
     if len(parts) == 1 or parts[-2].endswith(","):
         point, _, label = " ".join(parts).rpartition(",")
         # `add 1,2` has more likely lost its class than it means one feature.
         fits = point.count(",") + 1 == len(data.schema.features) if data else "," in point
-        point = point if fits or words.to_number(label) is None else ""
+        point = point if fits or spelling.to_number(label) is None else ""
     else:
         first_word = next((place for place, part in enumerate(parts) if part[:1].isalpha()), -1)
         point, label = " ".join(parts[:first_word]), " ".join(parts[first_word:])
-    if not point or not words.tidy(label):
+    if not point or not spelling.tidy(label):
         raise PerceptronError("`add` needs the values and then the class, as in `add 3,3 +1`.")
-    return words.numbers(point), words.tidy(label)
+    return spelling.numbers(point), spelling.tidy(label)
 
 
 @command(

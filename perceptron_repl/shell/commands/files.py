@@ -6,15 +6,17 @@ from itertools import chain
 import numpy as np
 
 from perceptron_repl import files
-from perceptron_repl.data import catalog, words
+from perceptron_repl.data import spelling
 from perceptron_repl.data.dataset import Schema
-from perceptron_repl.errors import PerceptronError, counted, listing
+from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn import modelfile
 from perceptron_repl.learn.model import signs
 from perceptron_repl.shell.command import FILES, Parameter, Result, choice, command
 from perceptron_repl.shell.commands.looking import as_plain_text, picture
 from perceptron_repl.shell.workspace import Workspace
-from perceptron_repl.view import answers, sheets
+from perceptron_repl.tables import catalog
+from perceptron_repl.view import answers, csv_export
+from perceptron_repl.wording import counted, listing
 
 _FORCE = Parameter("--force", "", "replace the file if it exists")
 
@@ -25,7 +27,7 @@ def _file(help: str) -> Parameter:
 
 def _written(what: str, file: str) -> Result:
     return Result(
-        lambda: {"path": file}, lambda screen: screen.wrap(f"Wrote {what} to {words.printable(file)}.")
+        lambda: {"path": file}, lambda screen: screen.wrap(f"Wrote {what} to {spelling.printable(file)}.")
     )
 
 
@@ -65,9 +67,9 @@ def predict(workspace: Workspace, file: str, out: str | None = None, force: bool
         notes.append(f"No prediction for {counted(len(gaps), 'row')} with a missing value: {listing(gaps)}.")
     if out is not None:
         texts = (cell for name, column in points.others for cell in (name, *column))
-        sheet = sheets.prediction_sheet(model.schema.features, points, labels, scores)
+        sheet = csv_export.prediction_sheet(model.schema.features, points, labels, scores)
         _write_sheet(out, sheet, model.schema, force, texts)
-        notes.append(f"Wrote {counted(len(labels), 'row')} to {words.printable(out)}.")
+        notes.append(f"Wrote {counted(len(labels), 'row')} to {spelling.printable(out)}.")
 
     return Result(
         lambda: {
@@ -106,6 +108,6 @@ def export(workspace: Workspace, what: str, file: str, force: bool = False) -> R
     elif what == "log" and not workspace.run.state.step:
         raise PerceptronError("The run has taken no step, so there is no log. `train` first.")
     else:
-        sheet = sheets.data_sheet(data) if what == "data" else sheets.log_sheet(workspace.run)
+        sheet = csv_export.data_sheet(data) if what == "data" else csv_export.log_sheet(workspace.run)
         _write_sheet(file, sheet, data.schema, force)
     return _written(f"the {what}", file)

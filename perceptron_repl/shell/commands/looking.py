@@ -2,15 +2,18 @@
 
 import numpy as np
 
-from perceptron_repl.data import catalog, words
-from perceptron_repl.errors import PerceptronError, listing
+from perceptron_repl.data import spelling
+from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn.model import signs
 from perceptron_repl.shell.command import FEATURES, FILES, Parameter, Result, command
 from perceptron_repl.shell.commands.common import outcome_fields, plot_above
 from perceptron_repl.shell.workspace import Workspace
-from perceptron_repl.view import answers, curves, equation, verdicts
-from perceptron_repl.view.scatter import Scene
+from perceptron_repl.tables import catalog
+from perceptron_repl.view import answers, equation, verdicts
+from perceptron_repl.view.plot import curves
+from perceptron_repl.view.plot.scatter import Scene
 from perceptron_repl.view.text import PROMPT_LINES, Screen
+from perceptron_repl.wording import listing
 
 _CURVES = {"errors": curves.errors, "weights": curves.weights}
 _MOST_GRAM_ROWS = 12
@@ -20,7 +23,7 @@ def query(workspace: Workspace, line: str) -> Result:
     model = workspace.outcome.model
     features = model.schema.features
     try:
-        point = words.numbers(line)
+        point = spelling.numbers(line)
         model.schema.check_point(point)
     except PerceptronError as error:
         example = ",".join(str(value) for value in (2, 5, 1, 3, 4, 6)[: len(features)])
@@ -45,7 +48,7 @@ def picture(
     if first in _CURVES and second is None:
         return _CURVES[first](screen, workspace.run, screen.height - PROMPT_LINES)
     if first is not None:
-        from perceptron_repl.data.columns import find_column
+        from perceptron_repl.tables.columns import find_column
 
         names = [first, second] if second is not None else first.split(",")
         if len(names) != 2:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
-from perceptron_repl.data.chance import seed_or_fresh
+from perceptron_repl.data.randomness import seed_or_fresh
 from perceptron_repl.learn import training
 from perceptron_repl.learn.run import Run
 from perceptron_repl.learn.training import FIT, Goal
@@ -20,7 +20,7 @@ from perceptron_repl.shell.commands.common import (
 from perceptron_repl.shell.workspace import Workspace
 from perceptron_repl.view import answers, verdicts
 from perceptron_repl.view import log as logs
-from perceptron_repl.view.scatter import Scene
+from perceptron_repl.view.plot.scatter import Scene
 from perceptron_repl.view.text import Screen
 
 _LEAST_SOLVER_SECONDS = 0.15

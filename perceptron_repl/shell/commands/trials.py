@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from typing import Any
 
-from perceptron_repl.data import catalog
 from perceptron_repl.data.dataset import Dataset
-from perceptron_repl.errors import counted
 from perceptron_repl.learn.settings import Settings
 from perceptron_repl.learn.training import Goal
 from perceptron_repl.learn.trials import TEST_POINTS, Statistics, run_trials, statistics
 from perceptron_repl.shell.command import FILES, Parameter, Result, command, whole
 from perceptron_repl.shell.commands.common import LIMITS, SETTINGS
 from perceptron_repl.shell.workspace import Workspace
-from perceptron_repl.view.curves import histogram
+from perceptron_repl.tables import catalog
+from perceptron_repl.view.plot.curves import histogram
 from perceptron_repl.view.text import Screen, number
+from perceptron_repl.wording import counted
 
 
 def _spread(name: str, figures: Statistics) -> str:

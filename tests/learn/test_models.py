@@ -17,9 +17,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from perceptron_repl import Perceptron, PerceptronError
-from perceptron_repl.data import catalog
+from perceptron_repl.tables import catalog
 
-FIXTURES = Path(__file__).parent / "fixtures"
+FIXTURES = Path(__file__).parent.parent / "fixtures"
 X, Y = [[3, 3], [4, 3], [1, 1]], [1, 1, 0]
 
 

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
-from perceptron_repl.data import words
-from perceptron_repl.data.cells import is_number_like, is_word
-from perceptron_repl.data.source import unsupported
+from perceptron_repl.data import spelling
 from perceptron_repl.errors import PerceptronError
+from perceptron_repl.tables.cells import is_number_like, is_word
+from perceptron_repl.tables.source import unsupported
 
 SPACES = " "
 DELIMITERS = {
@@ -118,8 +118,10 @@ def _is_text(cells: tuple[str, ...]) -> bool:
 
 def _has_decimal_commas(body: Body, delimiter: str) -> bool:
     cells = [cell.strip() for row in body for cell in row]
-    commas = [cell for cell in cells if "," in cell and words.to_number(cell.replace(",", ".")) is not None]
-    points = [cell for cell in cells if "." in cell and words.to_number(cell) is not None]
+    commas = [
+        cell for cell in cells if "," in cell and spelling.to_number(cell.replace(",", ".")) is not None
+    ]
+    points = [cell for cell in cells if "." in cell and spelling.to_number(cell) is not None]
     may_be_thousands = all(re.fullmatch(r"[-+]?[1-9]\d{0,2}[,.]\d{3}", cell) for cell in commas or points)
     if delimiter == ";":  # they are there because the comma is taken, so 32.000 is suspect and 1,234 is not
         return len(commas) > len(points) or (may_be_thousands and any(cell.endswith("00") for cell in points))

@@ -4,13 +4,14 @@ from collections import Counter
 
 import numpy as np
 
-from perceptron_repl.data import classes, words
+from perceptron_repl.data import classes, spelling
 from perceptron_repl.data.arrays import Floats, Ints, Mask
-from perceptron_repl.data.cells import WORD, is_number_like
-from perceptron_repl.data.columns import MOST_CLASSES, Choices, choose
 from perceptron_repl.data.dataset import Dataset, Origin, Schema, default_names
-from perceptron_repl.data.table import Table
-from perceptron_repl.errors import PerceptronError, counted, listing
+from perceptron_repl.errors import PerceptronError
+from perceptron_repl.tables.cells import WORD, is_number_like
+from perceptron_repl.tables.columns import MOST_CLASSES, Choices, choose
+from perceptron_repl.tables.table import Table
+from perceptron_repl.wording import counted, listing
 
 _TOTALS = ("total", "totals", "grand total", "sum", "average", "mean", "summe", "合计", "总计")
 
@@ -50,7 +51,7 @@ def to_dataset(table: Table, choices: Choices, name: str) -> Dataset:
     origin = Origin(table.width, tuple(features), label, named=table.header is not None)
     heads = _feature_names(table, features)
     schema = Schema(heads, table.title(label), tuple(names), positive, tuple(others), origin)
-    return Dataset(words.tidy(name), schema, x, codes, skipped, tuple(notes))
+    return Dataset(spelling.tidy(name), schema, x, codes, skipped, tuple(notes))
 
 
 def complete_rows(table: Table, x: Floats, features: list[int], label: int) -> tuple[Mask, list[str]]:
@@ -79,7 +80,7 @@ def _check_for_totals(table: Table) -> None:
     for column in np.flatnonzero(table.values[-1] >= WORD):
         value = table.values[-1, column]
         if (
-            words.key(table.cells.text(value)).rstrip(":") in _TOTALS
+            spelling.key(table.cells.text(value)).rstrip(":") in _TOTALS
             and (table.values[:, column] == value).sum() == 1
         ):
             raise PerceptronError(

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from perceptron_repl.data.arrays import Floats, Ints, Mask, pieces
-from perceptron_repl.view.axes import Axis
+from perceptron_repl.view.plot.axes import Axis
 from perceptron_repl.view.text import Screen, pad, width
 
 DOTS_ACROSS, DOTS_UP = 2, 4  # in one braille character

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_repl.data.arrays import Floats, Mask
-from perceptron_repl.view.canvas import DOTS_ACROSS, DOTS_UP, Canvas
-from perceptron_repl.view.projection import Field
+from perceptron_repl.view.plot.canvas import DOTS_ACROSS, DOTS_UP, Canvas
+from perceptron_repl.view.plot.projection import Field
 
 
 class Boundary(NamedTuple):

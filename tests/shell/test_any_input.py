@@ -5,11 +5,11 @@ import random
 
 import pytest
 from conftest import write
-from test_files import SAME
+from tables.test_reading import SAME
 
-from perceptron_repl.data.catalog import BUNDLED
 from perceptron_repl.shell.command import COMMANDS
 from perceptron_repl.shell.completion import completions
+from perceptron_repl.tables.catalog import BUNDLED
 
 SIZES = ["0", "1", "-1", "0.5", "3", "1e100", "-1e100", "1e-100", "1e-320", "1e15", "123456.789"]
 JUNK = [

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_repl.data import words
-from perceptron_repl.data.cells import WORD
-from perceptron_repl.data.header import LABEL_HEADS
-from perceptron_repl.data.table import Table
-from perceptron_repl.errors import PerceptronError, listing, suggestion
+from perceptron_repl.data import spelling
+from perceptron_repl.errors import PerceptronError
+from perceptron_repl.tables.cells import WORD
+from perceptron_repl.tables.header import LABEL_HEADS
+from perceptron_repl.tables.table import Table
+from perceptron_repl.wording import listing, suggestion
 
 MOST_CLASSES = 20
 _SHORTEST_COUNTER = 10  # in fewer rows, 1, 2, 3 is as likely a homework feature
@@ -30,7 +31,7 @@ class Choices(NamedTuple):
 
     def line(self, **changes: str) -> str:
         """The line to type for these options and some more."""
-        options = {name: words.quoted(value) for name, value in self._asdict().items() if value} | changes
+        options = {name: spelling.quoted(value) for name, value in self._asdict().items() if value} | changes
         source = options.pop("source")
         return " ".join(["load", source, *(f"--{name} {value}" for name, value in options.items())])
 
@@ -45,7 +46,9 @@ class Columns(NamedTuple):
 def find_column(name: str, heads: Sequence[str]) -> int:
     """A column by its header, in any letter case, or by its position from 1."""
     matches = [place for place, head in enumerate(heads) if head == name]
-    matches = matches or [place for place, head in enumerate(heads) if words.key(head) == words.key(name)]
+    matches = matches or [
+        place for place, head in enumerate(heads) if spelling.key(head) == spelling.key(name)
+    ]
     if len(matches) == 1 and name:
         return matches[0]
     if matches and name:
@@ -78,7 +81,7 @@ def choose(table: Table, choices: Choices) -> Columns:
         if column == label or column in ignored:
             role = "the label" if column == label else "ignored"
             raise PerceptronError(f"{table.title(column)} cannot be both a feature and {role}. Choose one.")
-    is_stated = choices.label is not None or words.key(heads[label]) in LABEL_HEADS
+    is_stated = choices.label is not None or spelling.key(heads[label]) in LABEL_HEADS
     rivals = [] if is_stated else [column for column in free if column != label and _is_rival(table, column)]
     if features:
         return Columns(label, features, [], rivals)
@@ -116,7 +119,7 @@ def _spans(columns: list[int]) -> str:
 def _label(table: Table, free: list[int], choices: Choices) -> int:
     if not free:
         raise PerceptronError("No column is left for the label. Name one with --label.")
-    headed = [column for column in free if words.key(table.head(column)) in LABEL_HEADS]
+    headed = [column for column in free if spelling.key(table.head(column)) in LABEL_HEADS]
     if len(headed) == 1:
         return headed[0]
     last = next((column for column in reversed(free) if not table.is_empty(column)), free[-1])

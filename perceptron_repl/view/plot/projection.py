@@ -7,10 +7,10 @@ import numpy as np
 
 from perceptron_repl.data.arrays import Floats, pieces
 from perceptron_repl.data.dataset import Dataset
-from perceptron_repl.errors import listing
 from perceptron_repl.learn.model import Model
-from perceptron_repl.view.axes import Axis, around
+from perceptron_repl.view.plot.axes import Axis, around
 from perceptron_repl.view.text import number
+from perceptron_repl.wording import listing
 
 # Given places in the picture, gives numbers with the sign of the score there.
 Field: TypeAlias = Callable[[Floats, Floats], Floats]

@@ -7,7 +7,7 @@ and the k-th distinct word is k * WORD, far above any number that data may hold.
 import math
 import re
 
-from perceptron_repl.data import words
+from perceptron_repl.data import spelling
 from perceptron_repl.data.limits import MAX_MAGNITUDE
 
 WORD = 2.0**400
@@ -25,10 +25,10 @@ class Cells(dict[str, float]):
 
     def __missing__(self, text: str) -> float:
         if not (self.decimal_comma and "." in text):  # there, a point may be a thousands mark
-            value = words.to_number(text.replace(",", ".") if self.decimal_comma else text)
+            value = spelling.to_number(text.replace(",", ".") if self.decimal_comma else text)
             if value is not None and abs(value) <= MAX_MAGNITUDE:
                 return value
-        word = words.tidy(text)
+        word = spelling.tidy(text)
         if word != text:
             self[text] = self[word]
         elif word.lower() in MISSING:
@@ -39,12 +39,12 @@ class Cells(dict[str, float]):
         return self[text]
 
     def text(self, value: float) -> str:
-        return self.words[int(value / WORD) - 1] if value >= WORD else words.exact(value)
+        return self.words[int(value / WORD) - 1] if value >= WORD else spelling.exact(value)
 
 
 def is_number_like(text: str) -> bool:
-    text = words.plain(text)
-    return words.to_number(text.replace(",", ".")) is not None or bool(_NUMBER_LIKE.fullmatch(text))
+    text = spelling.plain(text)
+    return spelling.to_number(text.replace(",", ".")) is not None or bool(_NUMBER_LIKE.fullmatch(text))
 
 
 def is_word(text: str) -> bool:

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_repl.data import classes, words
-from perceptron_repl.data.columns import find_column, why_not_feature
+from perceptron_repl.data import classes, spelling
 from perceptron_repl.data.dataset import Dataset, Origin, Schema
-from perceptron_repl.data.header import LABEL_HEADS
-from perceptron_repl.data.loading import complete_rows
-from perceptron_repl.data.table import Table
-from perceptron_repl.errors import PerceptronError, counted, listing
+from perceptron_repl.errors import PerceptronError
+from perceptron_repl.tables.columns import find_column, why_not_feature
+from perceptron_repl.tables.header import LABEL_HEADS
+from perceptron_repl.tables.loading import complete_rows
+from perceptron_repl.tables.table import Table
+from perceptron_repl.wording import counted, listing
 
 
 class Match(NamedTuple):
@@ -45,13 +46,13 @@ def labelled(table: Table, schema: Schema, name: str) -> Dataset:
     if not kept.any():
         raise PerceptronError(f"No row has one of the model's classes, {listing(schema.classes)}.")
     notes = [*table.notes, note, f"Label: {table.title(label)}.", *notes]
-    return Dataset(words.tidy(name), schema, x[kept], codes[kept], notes=tuple(notes))
+    return Dataset(spelling.tidy(name), schema, x[kept], codes[kept], notes=tuple(notes))
 
 
 def match(table: Table, schema: Schema) -> Match:
     table = _with_numbers_as_header(table, schema)
-    heads = set(map(words.key, table.header or ()))
-    missing = [name for name in schema.features if words.key(name) not in heads]
+    heads = set(map(spelling.key, table.header or ()))
+    missing = [name for name in schema.features if spelling.key(name) not in heads]
     if not table.header:
         features, label = _by_position(table, schema)
     elif not missing:
@@ -87,7 +88,7 @@ def _in_order(table: Table, schema: Schema) -> tuple[list[int], int | None] | No
     features = [
         column
         for column in range(table.width)
-        if words.key(table.head(column)) not in LABEL_HEADS and not why_not_feature(table, column)
+        if spelling.key(table.head(column)) not in LABEL_HEADS and not why_not_feature(table, column)
     ]
     if len(features) == len(schema.features) + 1:
         features = [column for column in features if not _holds_classes(table, column, schema)]
@@ -98,9 +99,9 @@ def _in_order(table: Table, schema: Schema) -> tuple[list[int], int | None] | No
 
 def _named_label(table: Table, schema: Schema, features: list[int]) -> int | None:
     others = [column for column in range(table.width) if column not in features]
-    for names in ([words.key(schema.label)], LABEL_HEADS):
+    for names in ([spelling.key(schema.label)], LABEL_HEADS):
         for column in others:
-            if words.key(table.head(column)) in names:
+            if spelling.key(table.head(column)) in names:
                 return column
     return others[0] if len(others) == 1 and _holds_classes(table, others[0], schema) else None
 

@@ -5,19 +5,19 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from perceptron_repl import progress
-from perceptron_repl.data import words
+from perceptron_repl.data import spelling
 from perceptron_repl.data.arrays import Floats, pieces
-from perceptron_repl.data.catalog import Unlabelled
 from perceptron_repl.data.dataset import Dataset
 from perceptron_repl.learn.run import Run
+from perceptron_repl.tables.catalog import Unlabelled
 from perceptron_repl.view.log import weight_columns
 
 
 def _text(cell: str) -> str:
     """A leading apostrophe keeps a spreadsheet from running text as a formula."""
     if not cell.isalnum():
-        cell = words.tidy(cell)
-        if words.plain(cell).startswith(("=", "+", "-", "@")) and words.to_number(cell) is None:
+        cell = spelling.tidy(cell)
+        if spelling.plain(cell).startswith(("=", "+", "-", "@")) and spelling.to_number(cell) is None:
             cell = "'" + cell
         if any(mark in cell for mark in ',;"'):
             cell = '"' + cell.replace('"', '""') + '"'

@@ -8,10 +8,10 @@ import numpy as np
 from perceptron_repl.data.arrays import Floats, Ints, pieces
 from perceptron_repl.data.dataset import Dataset
 from perceptron_repl.learn.model import Model, signs
-from perceptron_repl.view.axes import Axis, around
-from perceptron_repl.view.boundary import cell_on_side, trace
-from perceptron_repl.view.canvas import Canvas, Mark
-from perceptron_repl.view.projection import held_fixed, project
+from perceptron_repl.view.plot.axes import Axis, around
+from perceptron_repl.view.plot.boundary import cell_on_side, trace
+from perceptron_repl.view.plot.canvas import Canvas, Mark
+from perceptron_repl.view.plot.projection import held_fixed, project
 from perceptron_repl.view.text import BLUE, GOLD, GREEN, GREY, ORANGE, PURPLE, RED, Screen, number, vector
 
 NEGATIVE, POSITIVE = Mark("x", "x", ORANGE), Mark("●", "o", BLUE)

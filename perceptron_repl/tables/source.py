@@ -55,7 +55,7 @@ def opened(path: Path, encoding: str | None, glance: bool) -> Iterator[Source]:
             if start.startswith(_WORKBOOKS):
                 if glance and size > _GLANCE_BYTES:
                     raise PerceptronError("A workbook cannot be read in part.")
-                from perceptron_repl.data.workbook import first_table
+                from perceptron_repl.tables.workbook import first_table
 
                 text, note = first_table(path)
                 yield Source(io.StringIO(text), text.count("\n"), (note,), "\t")

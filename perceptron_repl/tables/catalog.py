@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from perceptron_repl import files
-from perceptron_repl.errors import PerceptronError, suggestion
+from perceptron_repl.errors import PerceptronError
+from perceptron_repl.wording import suggestion
 
 if TYPE_CHECKING:
     from perceptron_repl.data.arrays import Floats
     from perceptron_repl.data.dataset import Dataset, Schema
-    from perceptron_repl.data.table import Table
+    from perceptron_repl.tables.table import Table
 
 BUNDLED = {
     "eight-points": "8 points that a line separates; the default",
@@ -47,7 +48,7 @@ def _encoding(source: str) -> str | None:
 @contextmanager
 def reading(source: str, glance: bool = False) -> Iterator["Table"]:
     """The table of a bundled set or a file. Errors in using it name the file."""
-    from perceptron_repl.data.reader import read_table
+    from perceptron_repl.tables.reader import read_table
 
     path = _locate(source)
     try:
@@ -57,8 +58,8 @@ def reading(source: str, glance: bool = False) -> Iterator["Table"]:
 
 
 def load(source: str, **options: str) -> "Dataset":
-    from perceptron_repl.data.columns import Choices
-    from perceptron_repl.data.loading import to_dataset
+    from perceptron_repl.tables.columns import Choices
+    from perceptron_repl.tables.loading import to_dataset
 
     with reading(source) as table:
         data = to_dataset(table, Choices(source, **options), Path(source).name)
@@ -69,7 +70,7 @@ def load(source: str, **options: str) -> "Dataset":
 
 
 def load_like(source: str, schema: "Schema") -> "Dataset":
-    from perceptron_repl.data.matching import labelled
+    from perceptron_repl.tables.matching import labelled
 
     with reading(source) as table:
         return labelled(table, schema, Path(source).name)
@@ -82,8 +83,8 @@ class Unlabelled(NamedTuple):
 
 
 def points_like(source: str, schema: "Schema", with_others: bool) -> Unlabelled:
-    from perceptron_repl.data.matching import match
-    from perceptron_repl.data.reader import read_texts
+    from perceptron_repl.tables.matching import match
+    from perceptron_repl.tables.reader import read_texts
 
     with reading(source) as whole:
         table, features, _, note = match(whole, schema)

@@ -9,10 +9,10 @@ from pathlib import Path
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
 from perceptron_repl import progress
-from perceptron_repl.data import words
-from perceptron_repl.data.cells import is_number_like
+from perceptron_repl.data import spelling
 from perceptron_repl.data.limits import MAX_CELLS, check_size
 from perceptron_repl.errors import PerceptronError
+from perceptron_repl.tables.cells import is_number_like
 
 MAX_UNPACKED_BYTES = 10 * MAX_CELLS
 
@@ -61,4 +61,4 @@ def _read(path: Path) -> tuple[str, str]:
 
 
 def _text(cell: object) -> str:
-    return words.exact(cell) if isinstance(cell, float) else " ".join(str(cell).split())
+    return spelling.exact(cell) if isinstance(cell, float) else " ".join(str(cell).split())

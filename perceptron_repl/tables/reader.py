@@ -8,15 +8,16 @@ from pathlib import Path
 import numpy as np
 
 from perceptron_repl import progress
-from perceptron_repl.data import words
+from perceptron_repl.data import spelling
 from perceptron_repl.data.arrays import Floats, Ints
-from perceptron_repl.data.cells import Cells, is_number_like
-from perceptron_repl.data.header import find_header
-from perceptron_repl.data.layout import DELIMITERS, SPACES, Row, sniff, split
 from perceptron_repl.data.limits import MAX_MAGNITUDE, check_size
-from perceptron_repl.data.source import Source, opened
-from perceptron_repl.data.table import Table
-from perceptron_repl.errors import PerceptronError, counted, listing
+from perceptron_repl.errors import PerceptronError
+from perceptron_repl.tables.cells import Cells, is_number_like
+from perceptron_repl.tables.header import find_header
+from perceptron_repl.tables.layout import DELIMITERS, SPACES, Row, sniff, split
+from perceptron_repl.tables.source import Source, opened
+from perceptron_repl.tables.table import Table
+from perceptron_repl.wording import counted, listing
 
 _CHUNK = 1 << 17  # characters read at a time
 _SNIFFED_LINES = 200
@@ -67,7 +68,7 @@ class _Reader:
             progress.report(f"Reading: {self.line / most:.0%}")
         bare = np.isin(lines[:count], self.bare)
         count -= int(bare[::-1].argmin())  # those at the end are a spreadsheet's unused rows
-        header = tuple(map(words.tidy, self.header.cells)) if self.header else None
+        header = tuple(map(spelling.tidy, self.header.cells)) if self.header else None
         return Table(values[:count], lines[:count], header, self.cells, bare[:count], plus_one, self._notes())
 
     def texts(self, columns: list[int]) -> list[list[str]]:
@@ -171,4 +172,4 @@ class _Reader:
         titles = [line for line, text in above if line not in header and text.strip(" ,;\t\n")]
         if passed := titles + self.comments:
             notes.append(f"Passed over as titles or comments: line {listing(passed)}.")
-        return tuple(map(words.printable, notes))
+        return tuple(map(spelling.printable, notes))

@@ -3,10 +3,10 @@
 import math
 from collections import Counter
 
-from perceptron_repl.data import classes, words
-from perceptron_repl.data.cells import is_number_like, is_word
-from perceptron_repl.data.layout import SPACES, Body, Layout, Row
+from perceptron_repl.data import classes, spelling
 from perceptron_repl.errors import PerceptronError
+from perceptron_repl.tables.cells import is_number_like, is_word
+from perceptron_repl.tables.layout import SPACES, Body, Layout, Row
 
 LABEL_HEADS = ("label", "class", "target")
 
@@ -103,9 +103,9 @@ def _is_header(row: Row, layout: Layout, below: Body) -> bool:
             f"Line {row.line} could be the header, or a row with a word for a number. "
             "Correct it, or give the label's column a name that is not one of its classes."
         )
-    if len(named) > len(numbers) or any(words.key(names[place]) in LABEL_HEADS for place in new):
+    if len(named) > len(numbers) or any(spelling.key(names[place]) in LABEL_HEADS for place in new):
         return True
-    if any(words.key(name) in LABEL_HEADS for name in named):
+    if any(spelling.key(name) in LABEL_HEADS for name in named):
         return True
     # Columns named by years or wavelengths: the numbers are unlike those below, and the words are new.
     values = [(place, name) for place, name in enumerate(names) if is_number_like(name)]
@@ -155,7 +155,7 @@ def _is_new(name: str, column: list[str]) -> bool:
 
 
 def _is_far(name: str, column: list[str]) -> bool:
-    value, *values = (words.to_number(cell.replace(",", ".")) for cell in (name, *column))
+    value, *values = (spelling.to_number(cell.replace(",", ".")) for cell in (name, *column))
     known = [each for each in values if each is not None]
     if value is None or not known:
         return False

@@ -9,8 +9,8 @@ from perceptron_repl.data.arrays import Floats
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn.rule import State
 from perceptron_repl.learn.run import Run
-from perceptron_repl.view.axes import Axis, around
-from perceptron_repl.view.canvas import DOTS_ACROSS, DOTS_UP, Canvas, Mark
+from perceptron_repl.view.plot.axes import Axis, around
+from perceptron_repl.view.plot.canvas import DOTS_ACROSS, DOTS_UP, Canvas, Mark
 from perceptron_repl.view.text import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, TEAL, Screen
 
 _SAMPLES = 150

@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_repl.data import words
+from perceptron_repl.data import spelling
 from perceptron_repl.data.arrays import Floats, Ints, Mask, built
-from perceptron_repl.data.cells import WORD, Cells, is_number_like
 from perceptron_repl.data.limits import MAX_MAGNITUDE
-from perceptron_repl.errors import PerceptronError, listing
+from perceptron_repl.errors import PerceptronError
+from perceptron_repl.tables.cells import WORD, Cells, is_number_like
+from perceptron_repl.wording import listing
 
 
 class Table(NamedTuple):
@@ -29,9 +30,9 @@ class Table(NamedTuple):
 
     def handle(self, column: int) -> str:
         """How to name a column on a command line."""
-        head, keys = self.head(column), [words.key(each) for each in self.header or ()]
-        is_usable = head and "," not in head and keys.count(words.key(head)) == 1
-        return words.quoted(head) if is_usable else str(column + 1)
+        head, keys = self.head(column), [spelling.key(each) for each in self.header or ()]
+        is_usable = head and "," not in head and keys.count(spelling.key(head)) == 1
+        return spelling.quoted(head) if is_usable else str(column + 1)
 
     def title(self, column: int) -> str:
         return self.head(column) or f"column {column + 1}"
@@ -58,7 +59,7 @@ class Table(NamedTuple):
     def damage(self, row: int, column: int, way_out: str = "") -> PerceptronError:
         text = self.cells.text(self.values[row, column])
         fault = "is not a number. Correct it, or empty the cell to skip the row"
-        if abs(words.to_number(text) or 0) > MAX_MAGNITUDE:
+        if abs(spelling.to_number(text) or 0) > MAX_MAGNITUDE:
             fault = f"is past the limit of {MAX_MAGNITUDE:g}. Correct it"
         elif is_number_like(text):
             plain = "-1234,5" if self.cells.decimal_comma else "-1234.5"

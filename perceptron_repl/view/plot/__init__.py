@@ -1,0 +1,1 @@
+"""Plots: one scene, drawn as character cells or as SVG."""
