@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from perceptron_repl.data.arrays import Floats, Mask
 from perceptron_repl.data.dataset import Dataset, Origin, Schema, default_names
+from perceptron_repl.data.encoder import Encoder
 from perceptron_repl.data.limits import MAX_MAGNITUDE
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn import modelfile
@@ -66,7 +67,11 @@ class Perceptron:
         width = points.shape[1]
         origin = Origin(width + 1, tuple(range(width)), width, named=True) if names else None
         schema = Schema(
-            names or default_names(width), "label", tuple(map(str, classes.tolist())), 1, origin=origin
+            Encoder(names or default_names(width)),
+            "label",
+            tuple(map(str, classes.tolist())),
+            1,
+            origin=origin,
         )
         run = Run(Dataset("data", schema, points, positive.view(np.int8)), settings)
         train(run, goal)

@@ -1,6 +1,7 @@
 """Class names: which spellings mean the same class, and which class is the positive one."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from perceptron_repl.data import spelling
 from perceptron_repl.errors import PerceptronError
@@ -27,10 +28,26 @@ def require(name: str, classes: Sequence[str]) -> int:
     return code
 
 
-def default_positive(classes: Sequence[str]) -> int:
-    """Of two, the larger number or the text that sorts last. Of more, the first."""
+@lru_cache(maxsize=4)
+def in_order(classes: tuple[str, ...]) -> tuple[str, ...]:
+    """Numbers by value, and then words.
+
+    >>> in_order(("b", "10", "A", "9"))
+    ('9', '10', 'A', 'b')
+    """
+    return tuple(sorted(classes, key=lambda name: (isinstance(identity(name), str), identity(name), name)))
+
+
+def sides_around(name: str) -> tuple[str, str] | None:
+    """The negative and the positive class, if the name of a lone class says which of them it is."""
+    sides: dict[float | str, tuple[str, str]] = {1: ("-1", name), 0: (name, "1"), -1: (name, "+1")}
+    return sides.get(identity(name))
+
+
+def default_positive(classes: Sequence[str]) -> int | None:
+    """Of two, the larger number or the text that sorts last. Of more, none: each is learned."""
     if len(classes) != 2:
-        return 0
+        return 0 if len(classes) == 1 else None
     if set(classes) == {"+", "-"}:
         return classes.index("+")
     first, second = map(identity, classes)

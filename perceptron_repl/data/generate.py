@@ -8,7 +8,8 @@ import numpy as np
 
 from perceptron_repl import progress
 from perceptron_repl.data.arrays import Floats, Mask, pieces
-from perceptron_repl.data.dataset import Dataset, Recipe, Schema, default_names
+from perceptron_repl.data.dataset import Dataset, Recipe, Schema, dataset_of, default_names
+from perceptron_repl.data.encoder import Encoder
 from perceptron_repl.data.limits import check_size
 from perceptron_repl.data.randomness import POINTS, Dice
 from perceptron_repl.errors import PerceptronError
@@ -119,14 +120,16 @@ def samples(recipe: Recipe, *more_sizes: int) -> Iterator[Dataset]:
     _check(recipe)
     dice, kind = Dice(recipe.seed, POINTS), KINDS[recipe.kind]
     draw = kind.target(dice, recipe.dims, (kind.spread or 0) if recipe.spread is None else recipe.spread)
-    schema = Schema(default_names(recipe.dims), "label", ("+1", "-1"), positive=0)
+    schema = Schema(Encoder(default_names(recipe.dims)), "label", ("+1", "-1"), positive=0)
     for size in (recipe.points, *more_sizes):
         x, positive = np.empty((size, recipe.dims)), np.empty(size, bool)
         for piece in progress.each("Generating", pieces(size, recipe.dims)):
             x[piece], positive[piece] = draw(range(size)[piece])
         if flips := round(recipe.noise * size):
             positive[np.argpartition(dice.uniform(size), flips - 1)[:flips]] ^= True
-        yield Dataset(recipe.kind, schema, x.round(PLACES, out=x), (~positive).view(np.int8), recipe=recipe)
+        yield dataset_of(
+            recipe.kind, schema, x.round(PLACES, out=x), (~positive).view(np.int8), recipe=recipe
+        )
 
 
 def generate(recipe: Recipe) -> Dataset:

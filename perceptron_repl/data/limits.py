@@ -5,6 +5,7 @@ from perceptron_repl.errors import PerceptronError
 MAX_ROWS = 10_000_000
 MAX_FEATURES = 10_000
 MAX_CELLS = 100_000_000
+MAX_CLASSES = 100
 MAX_MAGNITUDE = 1e100
 MAX_FILE_BYTES = 3_000_000_000
 MAX_LINE_BYTES = 1_000_000
@@ -20,6 +21,13 @@ def check_size(rows: int, features: int) -> None:
     ):
         if amount > limit:
             raise PerceptronError(f"That is more than the limit of {limit:,} {what}. Use a part of the data.")
+
+
+def check_classes(count: int) -> None:
+    if count > MAX_CLASSES:
+        raise PerceptronError(
+            f"That is {count:,} classes, past the limit of {MAX_CLASSES}. Merge or drop some."
+        )
 
 
 def check_bytes(size: int, packed: int) -> None:

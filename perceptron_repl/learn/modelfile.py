@@ -11,6 +11,7 @@ from perceptron_repl import files
 from perceptron_repl.data import spelling
 from perceptron_repl.data.arrays import Floats
 from perceptron_repl.data.dataset import Origin, Schema
+from perceptron_repl.data.encoder import Encoder
 from perceptron_repl.data.limits import MAX_FILE_BYTES
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn.kernels import Kernel
@@ -29,9 +30,12 @@ def save(outcome: Outcome, path: str | os.PathLike[str], force: bool, values: Se
     schema = model.schema
     document = {
         "format": FORMAT,
-        **schema._asdict(),
+        "features": schema.features,
+        "label": schema.label,
+        "classes": schema.classes,
+        "left_out": schema.left_out,
         "positive": schema.classes[schema.positive],
-        "origin": schema.origin and schema.origin._asdict(),
+        "origin": schema.origin and vars(schema.origin),
         "values": list(values or _values_of(schema.sides)),
         "weights": None if curve else model.weights.tolist(),
         "bias": model.bias,
@@ -129,7 +133,9 @@ def _schema(document: Any) -> Schema:
         )
         inside = all(type(place) is int and 0 <= place < origin.width for place in (*places, origin.label))
         _need(inside and len({*places, origin.label}) == len(features) + 1, "origin")
-    return Schema(features, label, classes, classes.index(positive), _names(document, "left_out"), origin)
+    return Schema(
+        Encoder(features), label, classes, classes.index(positive), _names(document, "left_out"), origin
+    )
 
 
 def _settings(document: Any) -> Settings:

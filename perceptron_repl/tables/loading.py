@@ -7,6 +7,7 @@ import numpy as np
 from perceptron_repl.data import classes, spelling
 from perceptron_repl.data.arrays import Floats, Ints, Mask
 from perceptron_repl.data.dataset import Dataset, Origin, Schema, default_names
+from perceptron_repl.data.encoder import Encoder
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.tables.cells import WORD, is_number_like
 from perceptron_repl.tables.columns import MOST_CLASSES, Choices, choose
@@ -39,7 +40,7 @@ def to_dataset(table: Table, choices: Choices, name: str) -> Dataset:
         x, codes, names = x[chosen], (codes[chosen] == pair[1]).view(np.int8), [names[code] for code in pair]
     if choices.positive is None:
         _check_class_count(names, len(x), table.title(label))
-        positive = classes.default_positive(names)
+        positive = classes.default_positive(names) or 0
     else:
         positive = classes.require(choices.positive, names)
     if len(names) < 2:
@@ -50,7 +51,7 @@ def to_dataset(table: Table, choices: Choices, name: str) -> Dataset:
 
     origin = Origin(table.width, tuple(features), label, named=table.header is not None)
     heads = _feature_names(table, features)
-    schema = Schema(heads, table.title(label), tuple(names), positive, tuple(others), origin)
+    schema = Schema(Encoder(heads), table.title(label), tuple(names), positive, tuple(others), origin)
     return Dataset(spelling.tidy(name), schema, x, codes, skipped, tuple(notes))
 
 

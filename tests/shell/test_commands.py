@@ -48,7 +48,6 @@ def test_queries_as_people_type_them(shell, typed):
         ("generate --points 1000000 --dims 101", "100,000,000 cells"),
         ("generate --noise 5", "0.05"),
         ("add 1,2,3 +1", "Expected 2 values"),
-        ("add 1,2 cat", "no class `cat`"),
         ("remove 9", "1 to 8"),
         ("log 50 60", "step 20"),
         ("plot x1 x9", "no column `x9`"),

@@ -1,0 +1,101 @@
+"""From features, as a table or a query gives them, to the terms that get a weight each.
+
+A row of features is held as floats: a number as itself, True and False as 1 and 0, and a category's
+value as its place in the list of values. A number is one term; a category is one for each value.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from perceptron_repl.data.arrays import Floats, Ints
+
+MISSING = "missing"  # what a gap in a category counts as
+UNSEEN = -1  # stands for a value that training did not see, which switches no term on
+
+
+@dataclass(frozen=True)
+class Typical:
+    """The training rows in brief."""
+
+    medians: tuple[float, ...]  # of each feature: they fill gaps
+    means: tuple[float, ...]  # of each term: the average row
+
+
+@dataclass(frozen=True)
+class Encoder:
+    features: tuple[str, ...]
+    categories: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # by place in `features`
+    flags: frozenset[int] = frozenset()  # the True/False features
+    fills_gaps: bool = True
+    # The training rows stand in until `typical` is asked for: most runs never need their medians.
+    seen: Floats | Typical | None = field(default=None, repr=False, compare=False)
+
+    def fitted_to(self, x: Floats) -> "Encoder":
+        return replace(self, seen=x)
+
+    @cached_property
+    def typical(self) -> Typical | None:
+        """None for a model saved without it."""
+        if not isinstance(self.seen, np.ndarray):
+            return self.seen
+        medians = tuple(median(column) for column in self.seen.T)
+        return Typical(medians, tuple(self.term_means(self.seen).tolist()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds no training rows."""
+        return Encoder, (self.features, self.categories, self.flags, self.fills_gaps, self.typical)
+
+    @cached_property
+    def feature_of(self) -> Ints:
+        """For each term, the place of its feature."""
+        sizes = np.ones(len(self.features), int)
+        sizes[list(self.categories)] = list(map(len, self.categories.values()))
+        return np.repeat(np.arange(len(sizes)), sizes)
+
+    @property
+    def width(self) -> int:
+        """The number of terms."""
+        return len(self.features) + sum(len(values) - 1 for values in self.categories.values())
+
+    @cached_property
+    def is_one_hot(self) -> Any:
+        """For each term, whether it stands for a category's value."""
+        return np.isin(self.feature_of, list(self.categories))
+
+    @cached_property
+    def terms(self) -> tuple[str, ...]:
+        """
+        >>> Encoder(("age", "sex"), {1: ("female", "male")}).terms
+        ('age', 'sex=female', 'sex=male')
+        """
+        names: list[str] = []
+        for place, name in enumerate(self.features):
+            values = self.categories.get(place)
+            names += [name] if values is None else [f"{name}={value}" for value in values]
+        return tuple(names)
+
+    def expand(self, x: Floats) -> Floats:
+        """The terms of these rows. Without categories, that is the rows themselves and no copy."""
+        if not self.categories:
+            return x
+        # A term is its feature's number, or whether its feature holds the term's own value.
+        place_in_feature = np.arange(self.width) - np.searchsorted(self.feature_of, self.feature_of)
+        spread = x.take(self.feature_of, axis=1)
+        return np.where(self.is_one_hot, spread == place_in_feature, spread)
+
+    def term_means(self, x: Floats) -> Floats:
+        means: Floats = (np.einsum("ij->j", x) / len(x))[self.feature_of]  # far faster than `mean` if narrow
+        for place, values in self.categories.items():
+            counts = np.bincount(x[:, place].astype(np.intp) - UNSEEN, minlength=len(values) + 1)
+            means[self.feature_of == place] = counts[1:] / len(x)
+        return means
+
+
+def median(values: Floats) -> float:
+    """`np.median` would take longer to import what it needs than a short session takes to train."""
+    middle = [(len(values) - 1) // 2, len(values) // 2]
+    return float(np.partition(values, middle)[middle].mean())
