@@ -1,72 +1,11 @@
-"""The program in a real pseudo-terminal, read through a terminal emulator."""
+"""The prompt in a real pseudo-terminal."""
 
-import os
 import re
 import signal
-import termios
-import time
 
-import pexpect
-import pyte
 import pytest
-from conftest import PROGRAM, write
-
-LEFT, RIGHT, UP = "\x1b[D", "\x1b[C", "\x1b[A"
-
-
-class Terminal:
-    """It never answers a request for the cursor's position."""
-
-    def __init__(self, *arguments, size=(80, 24), **env):
-        self.screen = pyte.Screen(*size)
-        self.stream, self.raw = pyte.ByteStream(self.screen), b""
-        env = {
-            name: value for name, value in (os.environ | {"TERM": "xterm-256color"} | env).items() if value
-        }
-        self.child = pexpect.spawn(PROGRAM[0], [*PROGRAM[1:], *arguments], env=env, dimensions=size[::-1])
-        self.child.delaybeforesend = None
-        self.modes = termios.tcgetattr(self.child.child_fd)
-        self.wait("iterations>")
-
-    @property
-    def text(self):
-        return "\n".join(line.rstrip() for line in self.screen.display)
-
-    def read(self):
-        try:
-            received = self.child.read_nonblocking(1 << 16, 0.1)
-        except (pexpect.TIMEOUT, pexpect.EOF):
-            return False
-        self.raw += received
-        self.stream.feed(received)
-        return True
-
-    def wait(self, pattern):
-        give_up = time.monotonic() + 40
-        while not (found := re.search(pattern, self.text)):
-            self.read()
-            assert time.monotonic() < give_up, f"no {pattern!r} in\n{self.text}"
-        return found
-
-    def press(self, keys, then):
-        self.child.send(keys)
-        return self.wait(then)
-
-    def settle(self):
-        while self.read():
-            pass
-
-    def assert_left_as_found(self, status=0):
-        while self.child.isalive():
-            self.read()
-        self.settle()
-        assert self.child.exitstatus == status and b"Traceback" not in self.raw
-        assert termios.tcgetattr(self.child.child_fd) == self.modes and not self.screen.cursor.hidden
-        assert self.raw.rfind(b"\x1b[?2004l") >= self.raw.rfind(b"\x1b[?2004h")  # bracketed paste is off
-
-    def leave(self):
-        self.child.send("q\r")
-        self.assert_left_as_found()
+from conftest import write
+from terminal import UP, Terminal
 
 
 @pytest.mark.parametrize("size", [(80, 24), (300, 80)])
@@ -149,42 +88,6 @@ def test_ctrl_c_stops_a_run_and_keeps_the_model():
     step = terminal.press("\x03", r"model is kept, at step ([\d,]+).*\nx1,x2>")[1]
     terminal.wait(rf"\| step {step} \|")
     terminal.press("1,1\r", "score.*\nx1,x2>")
-    terminal.leave()
-
-
-def test_watch_and_its_keys():
-    terminal = Terminal("xor")
-    terminal.press("watch --order cyclic\r", "update 2:")
-    terminal.press(" ", "paused")
-    terminal.settle()
-    update = int(terminal.wait(r"update (\d+):")[1])
-    terminal.press(RIGHT, f"update {update + 1}:")
-    terminal.press(LEFT + LEFT, f"update {update - 1}:")
-    terminal.press("++ ", "10 updates/s")
-    terminal.press("-", "5 updates/s")
-    terminal.screen.resize(30, 100)
-    terminal.child.setwinsize(30, 100)
-    terminal.wait("┌─{90,}┐")
-    terminal.press(" ", "paused")
-    terminal.settle()
-    update = terminal.wait(r"update (\d+):")[1]
-    terminal.press("q", rf"\| {update} updates? \|")
-    terminal.leave()
-
-
-def test_watch_sends_only_what_changed():
-    terminal = Terminal()
-    terminal.press("generate line --seed 3\rwatch --seed 1\r", "update 1:")
-    terminal.press("++", "10 updates/s")
-    first, start = int(terminal.wait(r"update (\d+):")[1]), len(terminal.raw)
-    frames = int(terminal.wait(r"update ([3-9]\d):")[1]) - first
-    print(f"{(len(terminal.raw) - start) / frames:.0f} bytes a frame")
-    assert len(terminal.raw) - start < frames * 1500 and not re.search(rb"\x1b\[2?J", terminal.raw[start:])
-    terminal.press("++++", r"Separated.*\nfinished")
-    time.sleep(0.7)  # long enough for progress to be shown, were it not silenced
-    terminal.press(LEFT, "paused")
-    assert b"Ctrl-C stops" not in terminal.raw
-    terminal.press("q", "x1,x2>")
     terminal.leave()
 
 
