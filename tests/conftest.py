@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from perceptron_repl.learn.engine import ENGINE
-from perceptron_repl.shell.commands.data import load
+from perceptron_repl.shell.commands.loading import load
 from perceptron_repl.shell.console import Console
 from perceptron_repl.shell.session import execute
 from perceptron_repl.shell.workspace import Workspace

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from perceptron_repl import __version__, progress
 from perceptron_repl.data import spelling
 from perceptron_repl.errors import PerceptronError
-from perceptron_repl.shell.commands.data import load
+from perceptron_repl.shell.commands.loading import load
 from perceptron_repl.shell.console import Console
 from perceptron_repl.shell.session import all_or_nothing, execute, is_quit, prompt_text, stopped
 from perceptron_repl.shell.workspace import Workspace

@@ -8,88 +8,12 @@ from perceptron_repl.data.dataset import Dataset, Recipe, with_row, without_row
 from perceptron_repl.data.generate import KINDS, generate
 from perceptron_repl.data.randomness import seed_or_fresh
 from perceptron_repl.errors import PerceptronError
-from perceptron_repl.learn import modelfile
-from perceptron_repl.shell.command import CLASSES, COLUMNS, SOURCES, Parameter, Result, choice, command, whole
+from perceptron_repl.shell.command import Parameter, Result, choice, command, whole
+from perceptron_repl.shell.commands.loading import change, data_fields, describe
 from perceptron_repl.shell.workspace import Work, Workspace
-from perceptron_repl.tables import catalog
 from perceptron_repl.view import summary
 from perceptron_repl.view.text import Screen, vector
-from perceptron_repl.wording import counted, listing
-
-
-def _fields(work: Work) -> dict[str, Any]:
-    data = work.data
-    if work.saved:
-        schema = work.saved.model.schema
-        return {"features": schema.features, "label": schema.label, "positive": schema.sides[1]}
-    if data is None:
-        return dict(rows=0, skipped=0, features=[], label=None, classes={}, positive=None, means=[])  # noqa: C408
-    return {
-        "rows": len(data),
-        "skipped": data.skipped,
-        "features": data.schema.features,
-        "label": data.schema.label,
-        "classes": data.counts,
-        "positive": data.schema.sides[1],
-        "means": data.means.tolist(),
-        "notes": data.notes,
-        **({"seed": data.recipe.seed} if data.recipe else {}),
-    }
-
-
-def _describe(work: Work, lead: str) -> list[str]:
-    if work.data:
-        return summary.describe(work.data, lead)
-    if work.saved:
-        schema = work.saved.model.schema
-        sides = " from ".join(schema.sides[::-1])
-        return [f"{lead}: a model that tells {sides}. Type values for {listing(schema.features)}."]
-    return [f"{lead}: there is no data. Type rows, as in `add 3,3 +1`."]
-
-
-def _change(workspace: Workspace, work: Work, lead: str, *hints: str) -> Result:
-    ended = ["That ended the run; `undo` brings it back."] if workspace.now.trained else []
-    workspace.replace(work)
-    return Result(lambda: _fields(work), lambda screen: screen.wrap(*_describe(work, lead), *ended, *hints))
-
-
-@command("datasets", "list the bundled sets")
-def datasets(workspace: Workspace) -> Result:
-    """List the bundled datasets."""
-    rows = [("load ...", ""), *catalog.BUNDLED.items()]
-    return Result(lambda: {"datasets": list(catalog.BUNDLED)}, lambda screen: screen.table(rows, left=2))
-
-
-@command(
-    "load",
-    "a bundled set, file or model",
-    Parameter(
-        "source",
-        "SOURCE",
-        "a name from `datasets`, or a path",
-        also_offers=SOURCES,
-        required=True,
-        takes_rest=True,
-    ),
-    Parameter("--label", "COL", "the column of classes, by header or position", also_offers=COLUMNS),
-    Parameter("--features", "A,B", "use just these columns; 3-7 is a range", also_offers=COLUMNS),
-    Parameter("--ignore", "A,B", "leave these columns out", also_offers=COLUMNS),
-    Parameter("--classes", "A,B", "keep only these two classes", also_offers=CLASSES),
-    Parameter(
-        "--positive", "CLASS", "the positive class; of more than two, it faces the rest", also_offers=CLASSES
-    ),
-    examples=("load iris --features petal_length,petal_width", "load iris --classes versicolor,virginica"),
-)
-def load(workspace: Workspace, source: str, **options: str) -> Result:
-    """Load a bundled set, a data file or a saved model."""
-    if source in catalog.BUNDLED or not modelfile.is_model(source):
-        data = catalog.load(source, **options)
-        return _change(workspace, Work(data), f"Loaded {data.name}")
-    if options:
-        raise PerceptronError(
-            f"--{next(iter(options))} is for data, but `{source}` is a saved model. Leave it out."
-        )
-    return _change(workspace, Work(saved=modelfile.load(source)[0]), f"Loaded {spelling.tidy(source)}")
+from perceptron_repl.wording import counted
 
 
 @command(
@@ -107,7 +31,7 @@ def generate_data(workspace: Workspace, seed: int | None = None, **options: Any)
     """Make up a dataset."""
     recipe = Recipe(seed_or_fresh(seed), **options)
     lead = f"Generated {recipe.kind} with seed {recipe.seed}"
-    return _change(workspace, Work(generate(recipe)), lead, "`plot` draws it; `train` or `watch` learns it.")
+    return change(workspace, Work(generate(recipe)), lead, "`plot` draws it; `train` or `watch` learns it.")
 
 
 @command(
@@ -122,16 +46,16 @@ def show_data(workspace: Workspace, rows: int | None = None) -> Result:
     data = workspace.data if work.saved else work.data
 
     def text(screen: Screen) -> Iterator[str]:
-        yield from screen.wrap(*_describe(work, data.name if data else "Empty"))
+        yield from screen.wrap(*describe(work, data.name if data else "Empty"))
         yield from summary.first_rows(screen, data, rows) if data else ()
 
-    return Result(lambda: _fields(work), text)
+    return Result(lambda: data_fields(work), text)
 
 
 @command("clear", "empty the data")
 def clear(workspace: Workspace) -> Result:
     """Empty the data, to type rows in by hand."""
-    return _change(workspace, Work(), "Cleared")
+    return change(workspace, Work(), "Cleared")
 
 
 def _point_and_label(text: str, data: Dataset | None) -> tuple[tuple[float, ...], str]:
@@ -165,7 +89,7 @@ def add(workspace: Workspace, row: str) -> Result:
     """Add a row: its values, then its class."""
     old = workspace.data if workspace.now.saved else workspace.now.data
     point, label = _point_and_label(row, old)
-    return _change(workspace, Work(with_row(old, point, label)), f"Added {vector(point)} {label}")
+    return change(workspace, Work(with_row(old, point, label)), f"Added {vector(point)} {label}")
 
 
 @command(
@@ -176,7 +100,7 @@ def add(workspace: Workspace, row: str) -> Result:
 )
 def remove(workspace: Workspace, row: int) -> Result:
     """Remove a row."""
-    return _change(workspace, Work(without_row(workspace.data, row)), f"Removed row {row}")
+    return change(workspace, Work(without_row(workspace.data, row)), f"Removed row {row}")
 
 
 @command("undo", "bring back data and run")
@@ -186,9 +110,9 @@ def undo(workspace: Workspace) -> Result:
         raise PerceptronError("There is nothing to undo. `undo` takes back a change of data, or a new run.")
     work = workspace.earlier[-1]
     workspace.now, workspace.earlier = work, workspace.earlier[:-1]
-    lines = _describe(work, f"Back to {work.data.name}" if work.data else "Back")[:1]
+    lines = describe(work, f"Back to {work.data.name}" if work.data else "Back")[:1]
     if work.run:
         lines.append(
             f"Its run is at step {work.run.state.step:,}, with {counted(work.run.state.updates, 'update')}."
         )
-    return Result(lambda: _fields(work), lambda screen: screen.wrap(*lines))
+    return Result(lambda: data_fields(work), lambda screen: screen.wrap(*lines))

@@ -1,0 +1,96 @@
+"""Commands that load data, and what is said of new data."""
+
+from typing import Any
+
+from perceptron_repl.data import spelling
+from perceptron_repl.errors import PerceptronError
+from perceptron_repl.learn import modelfile
+from perceptron_repl.shell.command import CLASSES, COLUMNS, SOURCES, Parameter, Result, command
+from perceptron_repl.shell.workspace import Work, Workspace
+from perceptron_repl.tables import catalog
+from perceptron_repl.view import summary
+from perceptron_repl.wording import listing
+
+READING = (
+    Parameter("--missing", "A,B", "what marks a gap besides an empty cell (?, NA, null and the like)"),
+    Parameter("--decimal", ".|,", "the decimal mark; the other one is a thousands mark", offers=(".", ",")),
+    Parameter("--encoding", "NAME", "the text's encoding, such as utf-8, cp1252 or gbk"),
+    Parameter("--sheet", "NAME", "which sheet of a workbook"),
+)
+
+
+def data_fields(work: Work) -> dict[str, Any]:
+    data = work.data
+    if work.saved:
+        schema = work.saved.model.schema
+        return {"features": schema.features, "label": schema.label, "positive": schema.sides[1]}
+    if data is None:
+        return dict(rows=0, skipped=0, features=[], label=None, classes={}, positive=None, means=[])  # noqa: C408
+    return {
+        "rows": len(data),
+        "skipped": data.skipped,
+        "features": data.schema.features,
+        "label": data.schema.label,
+        "classes": data.counts,
+        "positive": data.schema.sides[1],
+        "means": data.means.tolist(),
+        "notes": data.notes,
+        **({"seed": data.recipe.seed} if data.recipe else {}),
+    }
+
+
+def describe(work: Work, lead: str) -> list[str]:
+    if work.data:
+        return summary.describe(work.data, lead)
+    if work.saved:
+        schema = work.saved.model.schema
+        sides = " from ".join(schema.sides[::-1])
+        return [f"{lead}: a model that tells {sides}. Type values for {listing(schema.features)}."]
+    return [f"{lead}: there is no data. Type rows, as in `add 3,3 +1`."]
+
+
+def change(workspace: Workspace, work: Work, lead: str, *hints: str) -> Result:
+    ended = ["That ended the run; `undo` brings it back."] if workspace.now.trained else []
+    workspace.replace(work)
+    return Result(
+        lambda: data_fields(work), lambda screen: screen.wrap(*describe(work, lead), *ended, *hints)
+    )
+
+
+@command("datasets", "list the bundled sets")
+def datasets(workspace: Workspace) -> Result:
+    """List the bundled datasets."""
+    rows = [("load ...", ""), *catalog.BUNDLED.items()]
+    return Result(lambda: {"datasets": list(catalog.BUNDLED)}, lambda screen: screen.table(rows, left=2))
+
+
+@command(
+    "load",
+    "a bundled set, file or model",
+    Parameter(
+        "source",
+        "SOURCE",
+        "a name from `datasets`, or a path",
+        also_offers=SOURCES,
+        required=True,
+        takes_rest=True,
+    ),
+    Parameter("--label", "COL", "the column of classes, by header or position", also_offers=COLUMNS),
+    Parameter("--features", "A,B", "use just these columns; 3-7 is a range", also_offers=COLUMNS),
+    Parameter("--ignore", "A,B", "leave these columns out", also_offers=COLUMNS),
+    Parameter("--classes", "A,B", "keep only these two classes", also_offers=CLASSES),
+    Parameter(
+        "--positive", "CLASS", "the positive class; of more than two, it faces the rest", also_offers=CLASSES
+    ),
+    examples=("load iris --features petal_length,petal_width", "load iris --classes versicolor,virginica"),
+)
+def load(workspace: Workspace, source: str, **options: str) -> Result:
+    """Load a bundled set, a data file or a saved model."""
+    if source in catalog.BUNDLED or not modelfile.is_model(source):
+        data = catalog.load(source, **options)
+        return change(workspace, Work(data), f"Loaded {data.name}")
+    if options:
+        raise PerceptronError(
+            f"--{next(iter(options))} is for data, but `{source}` is a saved model. Leave it out."
+        )
+    return change(workspace, Work(saved=modelfile.load(source)[0]), f"Loaded {spelling.tidy(source)}")

@@ -1,0 +1,40 @@
+"""The cells and lines of CSV that is safe to open in a spreadsheet."""
+
+from collections.abc import Iterable, Sequence
+
+from perceptron_repl.data import spelling
+from perceptron_repl.data.arrays import Floats
+
+
+def text(cell: str) -> str:
+    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
+    if not cell.isalnum():
+        cell = spelling.tidy(cell)
+        if spelling.plain(cell).startswith(("=", "+", "-", "@")) and spelling.to_number(cell) is None:
+            cell = "'" + cell
+        if any(mark in cell for mark in ',;"'):
+            cell = '"' + cell.replace('"', '""') + '"'
+    return cell
+
+
+def numbers(values: Floats) -> list[str]:
+    """Exact, with an empty cell for what is missing."""
+    joined = "\n".join(map(repr, (values + 0.0).tolist())) + "\n"
+    return joined.replace(".0\n", "\n").replace("nan", "").split("\n")[:-1]
+
+
+def computed(values: Floats) -> list[str]:
+    """Without the noise in the last digits."""
+    return [f"{value:.12g}".replace("nan", "") for value in (values + 0.0).tolist()]
+
+
+def names(choices: Sequence[str], picks: Iterable[int]) -> list[str]:
+    return list(map(list(map(text, choices)).__getitem__, picks))
+
+
+def lines(*columns: list[str]) -> str:
+    return "\n".join(map(",".join, zip(*columns, strict=True))) + "\n"
+
+
+def header(*heads: str) -> str:
+    return ",".join(map(text, heads)) + "\n"
