@@ -11,10 +11,13 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_repl.data.arrays import Floats, Ints
+from perceptron_repl.data import classes
+from perceptron_repl.data.arrays import Floats, Ints, pieces
 
 MISSING = "missing"  # what a gap in a category counts as
 UNSEEN = -1  # stands for a value that training did not see, which switches no term on
+GAP_MARKS = frozenset({"", "?", "na", "n/a", "#n/a", "<na>", "nan", "null"})  # in lower case
+FLAG_WORDS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}  # what a True/False feature takes
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,7 @@ class Typical:
 
     medians: tuple[float, ...]  # of each feature: they fill gaps
     means: tuple[float, ...]  # of each term: the average row
+    spreads: tuple[float, ...] = ()  # of each feature: they tell the columns of a headerless file apart
 
 
 @dataclass(frozen=True)
@@ -42,8 +46,33 @@ class Encoder:
         """None for a model saved without it."""
         if not isinstance(self.seen, np.ndarray):
             return self.seen
-        medians = tuple(median(column) for column in self.seen.T)
-        return Typical(medians, tuple(self.term_means(self.seen).tolist()))
+        columns = map(np.ascontiguousarray, self.seen.T)
+        medians, spreads = zip(*((median(column), float(column.std())) for column in columns), strict=True)
+        return Typical(medians, tuple(self.term_means(self.seen).tolist()), spreads)
+
+    @cached_property
+    def _places(self) -> dict[int, dict[float | str, int]]:
+        """For each category, its values' places: by their own spelling, or else by any other."""
+        return {
+            feature: {classes.identity(value): place for place, value in enumerate(values)}
+            | {value: place for place, value in enumerate(values)}
+            for feature, values in self.categories.items()
+        }
+
+    def place_of(self, feature: int, word: str) -> int:
+        """
+        >>> encoder = Encoder(("sex",), {0: ("female", "male")})
+        >>> encoder.place_of(0, "MALE"), encoder.place_of(0, "other") == UNSEEN
+        (1, True)
+        """
+        places = self._places[feature]
+        return places[word] if word in places else places.get(classes.identity(word), UNSEEN)
+
+    def filling(self, feature: int) -> float:
+        """What a gap in this feature becomes; NaN if gaps are not filled."""
+        if self.fills_gaps and feature in self.categories:
+            return self.place_of(feature, MISSING)
+        return self.typical.medians[feature] if self.fills_gaps and self.typical else np.nan
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle holds no training rows."""
@@ -82,10 +111,17 @@ class Encoder:
         """The terms of these rows. Without categories, that is the rows themselves and no copy."""
         if not self.categories:
             return x
-        # A term is its feature's number, or whether its feature holds the term's own value.
-        place_in_feature = np.arange(self.width) - np.searchsorted(self.feature_of, self.feature_of)
-        spread = x.take(self.feature_of, axis=1)
-        return np.where(self.is_one_hot, spread == place_in_feature, spread)
+        categories = list(self.categories)
+        first_terms = np.searchsorted(self.feature_of, categories)
+        number_terms = np.flatnonzero(~self.is_one_hot)
+        terms = np.zeros((len(x), self.width))
+        for piece in pieces(*x.shape):
+            rows, part = x[piece], terms[piece]
+            part[:, number_terms] = rows[:, self.feature_of[number_terms]]
+            places = rows[:, categories].astype(np.intp)
+            cells = places + first_terms + self.width * np.arange(len(rows))[:, None]
+            part.ravel()[cells[places != UNSEEN]] = 1
+        return terms
 
     def term_means(self, x: Floats) -> Floats:
         means: Floats = (np.einsum("ij->j", x) / len(x))[self.feature_of]  # far faster than `mean` if narrow
@@ -97,5 +133,6 @@ class Encoder:
 
 def median(values: Floats) -> float:
     """`np.median` would take longer to import what it needs than a short session takes to train."""
-    middle = [(len(values) - 1) // 2, len(values) // 2]
-    return float(np.partition(values, middle)[middle].mean())
+    middle = len(values) // 2
+    halves = np.partition(values, middle)
+    return float(halves[middle] if len(values) % 2 else (halves[:middle].max() + halves[middle]) / 2)
