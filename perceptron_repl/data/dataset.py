@@ -23,6 +23,7 @@ class Origin:
     features: tuple[int, ...]
     label: int
     named: bool
+    missing: str | None = None  # --missing as it was typed, which a second file follows
 
 
 class Schema(NamedTuple):

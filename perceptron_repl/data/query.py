@@ -60,6 +60,13 @@ def show(point: Sequence[float], encoder: Encoder) -> list[str]:
     return [_shown(value, feature, encoder) for feature, value in enumerate(point)]
 
 
+def word_for(value: float, feature: int, encoder: Encoder) -> str:
+    """One feature's value, without the quotes that typing it may need."""
+    if feature in encoder.categories:
+        return "?" if value == UNSEEN else encoder.categories[feature][int(value)]
+    return str(bool(value)) if feature in encoder.flags and value in (0, 1) else f"{value + 0.0:.10g}"
+
+
 def example(encoder: Encoder) -> str:
     """A query that this encoder reads: all of a few features, or else the first two by name."""
     numbers = (2, 5, 1, 3, 4, 6)
@@ -213,9 +220,7 @@ def _filled(gaps: list[int], point: list[float], encoder: Encoder) -> list[str]:
 
 
 def _shown(value: float, feature: int, encoder: Encoder) -> str:
-    if feature in encoder.categories:
-        return "?" if value == UNSEEN else _typed(encoder.categories[feature][int(value)])
-    return str(bool(value)) if feature in encoder.flags and value in (0, 1) else f"{value + 0.0:.10g}"
+    return _typed(word_for(value, feature, encoder))
 
 
 def _choices(feature: int | None, encoder: Encoder) -> list[str]:

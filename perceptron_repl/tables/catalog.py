@@ -1,20 +1,26 @@
 """The bundled datasets, and reading whatever a user names."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, TypeVar
 
 from perceptron_repl import files
-from perceptron_repl.errors import PerceptronError
+from perceptron_repl.data import spelling
+from perceptron_repl.data.dataset import Dataset, Schema
+from perceptron_repl.errors import PerceptronError, Question
+from perceptron_repl.tables.formats import read_table
+from perceptron_repl.tables.loading import to_dataset
+from perceptron_repl.tables.options import Doubt, Options, Request
+from perceptron_repl.tables.source import STANDARD_INPUT
 from perceptron_repl.wording import suggestion
 
 if TYPE_CHECKING:
-    from perceptron_repl.data.arrays import Floats
-    from perceptron_repl.data.dataset import Dataset, Schema
-    from perceptron_repl.tables.table import Table
+    from perceptron_repl.tables.second_file import Points
+
+T = TypeVar("T")
+_QUICK_BYTES = 1_000_000  # a file that is read in a moment
 
 BUNDLED = {
     "eight-points": "8 points that a line separates; the default",
@@ -28,77 +34,115 @@ BUNDLED = {
 }
 
 
-def _locate(source: str) -> Path:
+def locate(source: str, hint: str | None = None) -> Path:
     if source in BUNDLED:
         # Inside the package once installed; beside it in a checkout.
         package = Path(__file__).parent.parent
         folder = package / "datasets" if (package / "datasets").is_dir() else package.parent / "datasets"
         return folder / f"{source}.csv"
-    if os.path.exists(os.path.expanduser(source)):
-        return files.existing(source)
+    if source == "-":
+        return STANDARD_INPUT
+    path = os.path.expanduser(source)
+    if os.path.exists(path):
+        return Path(path) if Path(path).is_fifo() else files.existing(source)
     return files.existing(
-        source, suggestion(source, BUNDLED, "Check the name; `datasets` lists bundled sets.")
+        source, hint or suggestion(source, BUNDLED, "Check the name; `datasets` lists bundled sets.")
     )
 
 
-def _encoding(source: str) -> str | None:
-    return "utf-8" if source in BUNDLED else None
-
-
-@contextmanager
-def reading(source: str, glance: bool = False) -> Iterator["Table"]:
-    """The table of a bundled set or a file. Errors in using it name the file."""
-    from perceptron_repl.tables.reader import read_table
-
-    path = _locate(source)
-    try:
-        yield read_table(path, _encoding(source), glance)
-    except PerceptronError as error:
-        raise PerceptronError(f"{path.name}: {error}") from error
-
-
-def load(source: str, **options: str) -> "Dataset":
-    from perceptron_repl.tables.columns import Choices
-    from perceptron_repl.tables.loading import to_dataset
-
-    with reading(source) as table:
-        data = to_dataset(table, Choices(source, **options), Path(source).name)
-    if source in BUNDLED:  # nothing about their form was guessed
-        obvious = (*table.notes, f"Label: {data.schema.label}.")
+def load(source: str, **options: str) -> Dataset:
+    def read(path: Path, options: Options) -> Dataset:
+        table = read_table(path, Request(options))
+        data = to_dataset(table, options, source if source in BUNDLED else _name(path), source not in BUNDLED)
+        obvious = (*table.notes, data.notes[0]) if source in BUNDLED else ()  # nothing was guessed
         return replace(data, notes=tuple(note for note in data.notes if note not in obvious))
-    return data
+
+    return _read(source, f"load {spelling.quoted(source)}", options, read)
 
 
-def load_like(source: str, schema: "Schema") -> "Dataset":
-    from perceptron_repl.tables.matching import labelled
+def load_like(source: str, schema: Schema, line: str = "score FILE", **reading: str) -> Dataset:
+    """`line` is the command without `reading`, for a question's lines. A word FILE stands for the file."""
+    from perceptron_repl.tables.second_file import labelled
 
-    with reading(source) as table:
-        return labelled(table, schema, Path(source).name)
+    def read(path: Path, options: Options) -> Dataset:
+        options = _as_in_training(options, schema)
+        return labelled(read_table(path, Request(options, schema)), schema, options, _name(path))
+
+    words = (spelling.quoted(source) if word == "FILE" else word for word in line.split(" "))
+    return _read(source, " ".join(words), reading, read)
 
 
-class Unlabelled(NamedTuple):
-    x: "Floats"  # a row for each row of the file, with NaN where a value is missing
-    others: list[tuple[str, list[str]]]  # the other columns, as written
-    notes: list[str]
+def points_like(source: str, schema: Schema, line: str, keeps_text: bool, **given: str) -> "Points":
+    from perceptron_repl.tables.second_file import points
 
+    def read(path: Path, options: Options) -> "Points":
+        options = _as_in_training(options, schema)
+        return points(read_table(path, Request(options, schema, keeps_text)), schema, options)
 
-def points_like(source: str, schema: "Schema", with_others: bool) -> Unlabelled:
-    from perceptron_repl.tables.matching import match
-    from perceptron_repl.tables.reader import read_texts
-
-    with reading(source) as whole:
-        table, features, _, note = match(whole, schema)
-        x = table.numbers(features)
-        others = [
-            c for c in range(table.width) if with_others and c not in features and not table.is_empty(c)
-        ]
-        texts = read_texts(_locate(source), _encoding(source), others) if others else []
-    first = len(whole.values) - len(x)
-    columns = [(table.title(c), cells[first:][: len(x)]) for c, cells in zip(others, texts, strict=True)]
-    return Unlabelled(x, columns, [*table.notes, note])
+    return _read(source, line, given, read)
 
 
 def glance(source: str) -> tuple[tuple[str, ...], list[str]]:
     """The header, and the words in the first rows, quickly however long the file is."""
-    with reading(source, glance=True) as table:
-        return table.header or (), table.cells.words
+    if not _is_file(path := locate(source)):
+        return (), []
+    table = read_table(path, Request(Options(), is_glance=True))
+    return table.header or (), list(dict.fromkeys(word for column in table.columns for word in column.words))
+
+
+def _name(path: Path) -> str:
+    return "standard input" if path is STANDARD_INPUT else path.name
+
+
+def _is_file(path: Path) -> bool:
+    """A pipe gives its text only once."""
+    return path is not STANDARD_INPUT and path.is_file()
+
+
+def _as_in_training(options: Options, schema: Schema) -> Options:
+    return (
+        options._replace(missing=schema.origin.missing)
+        if options.missing is None and schema.origin
+        else options
+    )
+
+
+def _read(source: str, line: str, given: Mapping[str, str], read: Callable[[Path, Options], T]) -> T:
+    """Errors name the file, and a doubt becomes a question with lines to type."""
+    path = locate(source)
+    try:
+        return read(path, Options(**given))
+    except Doubt as doubt:
+        questions, answers = [str(doubt)], [{**given, **answer} for answer in doubt.answers]
+        if _is_file(path) and path.stat().st_size <= _QUICK_BYTES:
+            tried = (_completed(answer, lambda options: read(path, options), questions) for answer in answers)
+            answers = [answer for answer in tried if answer is not None]
+        message = spelling.printable(f"{_name(path)}: {' '.join(questions)}")
+        lines = list(dict.fromkeys(" ".join([line, *map(_typed, each, each.values())]) for each in answers))
+        raise (Question(message, lines[:3]) if lines else PerceptronError(message)) from doubt
+    except PerceptronError as error:
+        raise PerceptronError(f"{_name(path)}: {error}") from error
+
+
+def _completed(
+    answer: dict[str, str], read: Callable[[Options], object], questions: list[str]
+) -> dict[str, str] | None:
+    """An answer that is seen to work, with the likeliest answers to any further doubts.
+
+    What stands in the way of the first answers is added to `questions`.
+    """
+    for _ in Options._fields:
+        try:
+            read(Options(**answer))
+        except PerceptronError as error:
+            questions += [f"Also: {error}"] if len(questions) == 1 and str(error) != questions[0] else []
+            if not isinstance(error, Doubt) or not error.answers:
+                break
+            answer = {**answer, **error.answers[0]}
+        else:
+            return answer
+    return None
+
+
+def _typed(option: str, value: str) -> str:
+    return f"--{option}{'=' if value.startswith('--') else ' '}{spelling.quoted(value)}"

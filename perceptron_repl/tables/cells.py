@@ -1,51 +1,184 @@
-"""What one cell holds: a number, a word or nothing.
+"""Many cells at once, as spans of bytes, so that NumPy does the work that a loop over cells would."""
 
-Each cell becomes one float, so that a whole table is one array. A missing value is NaN,
-and the k-th distinct word is k * WORD, far above any number that data may hold.
-"""
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple, TypeAlias
 
-import math
-import re
+import numpy as np
+from numpy.typing import NDArray
 
-from perceptron_repl.data import spelling
+from perceptron_repl.data.arrays import Floats, Ints
 from perceptron_repl.data.limits import MAX_MAGNITUDE
 
-WORD = 2.0**400
-MISSING = frozenset({"", "?", "na", "n/a", "#n/a", "<na>", "nan", "null"})
-# Meant as a number, but not safe to read as one: 1,234  (12)  12-  5%  $3
-_NUMBER_LIKE = re.compile(r"[-+(]?[$€£¥]? ?-?\d+([,.' ]\d{3})*([.,]\d+)?([eE][-+]?\d+)? ?[-%$€£)]?")
+Bytes: TypeAlias = NDArray[np.uint8]
+
+NEWLINE, SPACE = b"\n "
+_SHORT = 16  # a float holds the digits of so short a number exactly
+_LONG = 64  # longer cells are looked at one by one
+_WORTH_AN_IMPORT = 5000  # cells in a block
+_FIRST_BYTES = np.array([256**count - 1 for count in range(9)], "<u8")
+_POWERS_OF_TEN = np.array([float(10**power) for power in range(_SHORT)])
+_MIXER = np.uint64(0x9E3779B97F4A7C15)  # odd, with its bits well spread
 
 
-class Cells(dict[str, float]):
-    """Look up a cell's text to get its float."""
+def as_bytes(text: bytes) -> Bytes:
+    """With room after the end, so that a read of a fixed size never runs out."""
+    return np.frombuffer(text + bytes(_LONG), np.uint8)
 
-    def __init__(self, decimal_comma: bool) -> None:
-        self.decimal_comma = decimal_comma
-        self.words: list[str] = []
 
-    def __missing__(self, text: str) -> float:
-        if not (self.decimal_comma and "." in text):  # there, a point may be a thousands mark
-            value = spelling.to_number(text.replace(",", ".") if self.decimal_comma else text)
-            if value is not None and abs(value) <= MAX_MAGNITUDE:
-                return value
-        word = spelling.tidy(text)
-        if word != text:
-            self[text] = self[word]
-        elif word.lower() in MISSING:
-            self[text] = math.nan
+class Cells(NamedTuple):
+    """`starts` and `sizes` are a list of cells, or rows of them."""
+
+    data: Bytes  # UTF-8, from `as_bytes`
+    starts: Ints
+    sizes: Ints
+
+    @classmethod
+    def ending_at(cls, data: Bytes, ends: Ints) -> "Cells":
+        """One byte parts each cell from the next."""
+        starts = np.concatenate([[0], ends + 1])[:-1]
+        return cls(data, starts, ends - starts)
+
+    @classmethod
+    def of(cls, texts: Iterable[str]) -> "Cells":
+        texts = [*texts, ""]
+        if (lines := "\n".join(texts)).count("\n") >= len(texts):
+            lines = "\n".join(text.replace("\n", " ") for text in texts)
+        data = as_bytes(lines.encode(errors="replace"))
+        return cls.ending_at(data, np.flatnonzero(data == NEWLINE))
+
+    def pick(self, which: Any) -> "Cells":
+        return Cells(self.data, self.starts[which], self.sizes[which])
+
+    def shaped(self, *shape: int) -> "Cells":
+        return Cells(self.data, self.starts.reshape(shape), self.sizes.reshape(shape))
+
+    def compact(self) -> "Cells":
+        """The same in less memory, to be kept."""
+        sizes = self.sizes.astype(np.min_scalar_type(self.sizes.max(initial=0)))
+        return Cells(self.data, self.starts.astype(np.int32), sizes)
+
+    def replaced(self, places: Ints, others: "Cells") -> "Cells":
+        starts, sizes = self.starts.astype(np.intp), self.sizes.astype(np.intp)
+        starts[places], sizes[places] = others.starts + len(self.data), others.sizes
+        return Cells(np.concatenate([self.data, others.data]), starts, sizes)
+
+    def stripped(self) -> "Cells":
+        """Without the spaces that line cells up."""
+        starts, sizes = self.starts, self.sizes
+        for _ in range(_LONG):
+            leads = (self.data.take(starts) == SPACE) & (sizes > 0)
+            trails = (self.data.take(starts + sizes - 1) == SPACE) & (sizes > leads)
+            if not (leads.any() or trails.any()):
+                break
+            starts, sizes = starts + leads, sizes - leads - trails
+        return Cells(self.data, starts, sizes)
+
+    def joined(self, partings: Any = NEWLINE) -> bytes:
+        """The cells in order, each followed by a byte: one for all, or one for each column."""
+        sizes = self.sizes.ravel().astype(np.intp) + 1
+        ends = np.cumsum(sizes)
+        places = np.repeat(self.starts.ravel() - (ends - sizes), sizes)
+        places += np.arange(len(places))
+        text = self.data.take(places)
+        text[ends.reshape(self.sizes.shape) - 1] = partings
+        return text.tobytes()
+
+    def texts(self) -> list[str]:
+        return self.joined().decode().split("\n")[:-1]
+
+    def _eights(self, count: int) -> NDArray[np.uint64]:
+        """The first `count` times eight bytes, with zeros past a cell's end: a column for each cell."""
+        from_each_byte: Any = np.ndarray(len(self.data) - 7, "<u8", self.data.data, strides=(1,))
+        offsets = 8 * np.arange(count)[:, None]
+        eights: NDArray[np.uint64] = from_each_byte[self.starts + offsets]
+        eights &= _FIRST_BYTES.take(self.sizes - offsets, mode="clip")
+        return eights
+
+    def _eights_needed(self, most_bytes: int) -> int:
+        return (min(int(self.sizes.max(initial=1)), most_bytes) + 7) // 8
+
+    def numbers(self, decimal: str) -> Floats:
+        """Each cell's value if it is a plainly written number, and else NaN."""
+        if (is_short := self.sizes <= _SHORT).all():
+            values = self._short_numbers(ord(decimal))
         else:
-            self.words.append(word)
-            self[text] = len(self.words) * WORD
-        return self[text]
+            values = np.full(len(is_short), np.nan)
+            values[is_short] = self.pick(is_short)._short_numbers(ord(decimal))
+        rest = np.flatnonzero(np.isnan(values) & (self.sizes > 2) & (self.sizes <= _LONG))
+        if len(rest):
+            values[rest] = self.pick(rest)._long_numbers(decimal)
+        return values
 
-    def text(self, value: float) -> str:
-        return self.words[int(value / WORD) - 1] if value >= WORD else spelling.exact(value)
+    def _short_numbers(self, mark: int) -> Floats:
+        """Such as -12.75: its digits as a whole number, over a power of ten. Both are exact."""
+        count = self._eights_needed(_SHORT)
+        by_cell = self._eights(count).view(np.uint8).reshape(count, -1, 8)
+        letters = by_cell.transpose(0, 2, 1).copy().reshape(8 * count, -1)  # a row for each position
+        digits = letters - ord("0")
+        is_digit, is_mark = (digits < 10).view(np.uint8), (letters == mark).view(np.uint8)
+        is_negative = letters[0] == ord("-")
+        digit_count, mark_count = is_digit.sum(0, np.uint8), is_mark.sum(0, np.uint8)
+        known = digit_count + mark_count + (is_negative | (letters[0] == ord("+")))
+        is_number = (known == self.sizes) & (digit_count > 0) & (mark_count < 2)
+
+        past_mark = (is_mark * np.arange(1, len(letters) + 1, dtype=np.uint8)[:, None]).sum(0, np.uint8)
+        decimals = (known - past_mark) * mark_count
+        values: Floats = _whole(digits * is_digit, 1 + 9 * is_digit) / _POWERS_OF_TEN.take(
+            decimals, mode="clip"
+        )
+        values *= 1 - 2 * is_negative.view(np.int8)
+        values[~is_number] = np.nan
+        return values
+
+    def _long_numbers(self, decimal: str) -> Floats:
+        """Those with many digits or an exponent."""
+        letters = self._eights(self._eights_needed(_LONG)).T.copy().view(np.uint8)
+        plain = np.full(256, ord("x"), np.uint8)  # no number holds an x
+        plain[list(f"\0-+eE0123456789{decimal}".encode())] = list(b" -+eE0123456789.")
+        texts = np.frombuffer(letters.tobytes().translate(plain.tobytes()), f"S{letters.shape[1]}")
+        values, may_be_number = np.full(len(texts), np.nan), np.strings.find(texts, b"x") < 0
+        with suppress(ValueError), np.errstate(all="ignore"):  # a date, say: then all are left for words
+            values[may_be_number] = _floats(texts[may_be_number])
+        return np.where(np.abs(values) <= MAX_MAGNITUDE, values, np.nan)
+
+    def twins(self) -> Ints:
+        """For each cell, the place of one with the same text. Nearly always, equal cells share that one."""
+        eights, places = self._eights(self._eights_needed(_LONG)), np.arange(len(self.starts))
+        hashes = np.zeros(len(places), np.uint64)
+        for eight in eights:
+            hashes = (hashes ^ (hashes >> 29) ^ eight) * _MIXER
+        slots = (hashes >> 48).view(np.int64)
+        last_in_slot = np.empty(1 << 16, np.intp)
+        last_in_slot[slots] = places
+        twins = last_in_slot.take(slots)
+        is_same = (eights == eights.take(twins, 1)).all(0) & (self.sizes == self.sizes.take(twins))
+        return np.where(is_same & (self.sizes <= _LONG), twins, places)
 
 
-def is_number_like(text: str) -> bool:
-    text = spelling.plain(text)
-    return spelling.to_number(text.replace(",", ".")) is not None or bool(_NUMBER_LIKE.fullmatch(text))
+def side_by_side(blocks: Sequence[Cells]) -> Cells:
+    """Blocks with the same number of rows, as one."""
+    offsets = np.cumsum([0, *(len(block.data) for block in blocks)])
+    starts = np.hstack([block.starts + offset for block, offset in zip(blocks, offsets, strict=False)])
+    return Cells(
+        np.concatenate([block.data for block in blocks]), starts, np.hstack([block.sizes for block in blocks])
+    )
 
 
-def is_word(text: str) -> bool:
-    return text.strip().lower() not in MISSING and not is_number_like(text)
+def _floats(texts: NDArray[np.bytes_]) -> Any:
+    """Most are spelled as JSON spells them, and its reader is several times faster."""
+    if len(texts) > _WORTH_AN_IMPORT:
+        import msgspec
+
+        with suppress(msgspec.DecodeError):
+            return msgspec.json.decode(b"[%b]" % b",".join(texts.tolist()), type=list[float])
+    return texts.astype(float)
+
+
+def _whole(digits: Any, scales: Any) -> Any:
+    """Join neighbouring rows of digits until one is left. A place that holds no digit has a scale of 1."""
+    for kind in (np.uint8, np.uint16, np.uint32, np.uint64):  # the narrower, the faster
+        if len(digits) > 1:
+            later_scales = scales[1::2].astype(kind)
+            digits, scales = digits[::2] * later_scales + digits[1::2], scales[::2] * later_scales
+    return digits[0]

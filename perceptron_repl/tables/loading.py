@@ -1,155 +1,160 @@
 """From a table to a dataset, with a note of every choice made on the way."""
 
-from collections import Counter
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from perceptron_repl.data import classes, spelling
-from perceptron_repl.data.arrays import Floats, Ints, Mask
-from perceptron_repl.data.dataset import Dataset, Origin, Schema, default_names
-from perceptron_repl.data.encoder import Encoder
+from perceptron_repl.data.arrays import Mask
+from perceptron_repl.data.dataset import Dataset, Origin, Schema, dataset_of
+from perceptron_repl.data.encoder import MISSING, Encoder
+from perceptron_repl.data.limits import check_size
 from perceptron_repl.errors import PerceptronError
-from perceptron_repl.tables.cells import WORD, is_number_like
-from perceptron_repl.tables.columns import MOST_CLASSES, Choices, choose
+from perceptron_repl.tables import classing, encoding
+from perceptron_repl.tables.classing import NO_CLASS, Labels
+from perceptron_repl.tables.column import CATEGORY, Column
+from perceptron_repl.tables.columns import Roles, choose, listed, spans
+from perceptron_repl.tables.damage import damage
+from perceptron_repl.tables.options import Doubt, Options
 from perceptron_repl.tables.table import Table
 from perceptron_repl.wording import counted, listing
 
-_TOTALS = ("total", "totals", "grand total", "sum", "average", "mean", "summe", "合计", "总计")
+_ROWS_THAT_SHOW_A_SLIP = 1000
 
 
-def to_dataset(table: Table, choices: Choices, name: str) -> Dataset:
-    label, features, left_out, rivals = choose(table, choices)
-    _check_for_totals(table)
-    x = table.numbers(features, way_out=", or leave the column out with --ignore")
-    kept, gaps = complete_rows(table, x, features, label)
-    _check_labels(table, label)
-    names, codes, merges = _classes(table, table.values[kept, label])
-    or_else = f" (not {listing(map(table.title, rivals), 4)}; `--label` changes it)" if rivals else ""
-    notes = [*table.notes, f"Label: {table.title(label)}{or_else}.", *merges, *gaps]
-    if left_out:
-        notes.append(f"Left out: {listing(left_out, 20)}.")
-    x, skipped = x if kept.all() else x[kept], int(np.count_nonzero(~kept & ~table.bare))
+def to_dataset(table: Table, options: Options, name: str, is_private: bool) -> Dataset:
+    roles = choose(table, options)
+    kinds = [encoding.kind_of(table[place]) for place in roles.features]
+    check_numbers(table, list(roles.features), kinds, options, can_ignore=True)
+    labels = classing.read_labels(table, roles.label, options)
+    labels, others, class_notes = _keep_classes(labels, options)
+    labels, skipped, skip_notes = _skip_rows(table, roles, labels, options)
 
-    others: list[str] = []
-    if choices.classes is not None:
-        pair = _pair(choices.classes, names)
-        chosen = np.isin(codes, pair)
-        others = [name for code, name in enumerate(names) if code not in pair]
-        if others:
-            notes.append(f"Left out {counted(int((~chosen).sum()), 'row')} of {listing(others)}.")
-        x, codes, names = x[chosen], (codes[chosen] == pair[1]).view(np.int8), [names[code] for code in pair]
-    if choices.positive is None:
-        _check_class_count(names, len(x), table.title(label))
-        positive = classes.default_positive(names) or 0
-    else:
-        positive = classes.require(choices.positive, names)
-    if len(names) < 2:
-        raise PerceptronError(
-            f"Every row has the same label, {names[0]}, in {table.title(label)}. It takes two classes; "
-            "if another column holds them, name it with --label."
-        )
+    kept = labels.codes != NO_CLASS
+    columns = [table[place] for place in roles.features]
+    columns = columns if kept.all() else [column.rows(kept) for column in columns]
+    _check_terms(table, roles, columns, kinds, options)
+    encoder = encoding.encoder_for(roles.features.values(), columns, kinds, fills=options.gaps == "fill")
+    features = encoding.encoded(columns, encoder)
 
-    origin = Origin(table.width, tuple(features), label, named=table.header is not None)
-    heads = _feature_names(table, features)
-    schema = Schema(Encoder(heads), table.title(label), tuple(names), positive, tuple(others), origin)
-    return Dataset(spelling.tidy(name), schema, x, codes, skipped, tuple(notes))
-
-
-def complete_rows(table: Table, x: Floats, features: list[int], label: int) -> tuple[Mask, list[str]]:
-    """The rows with no missing value, and a note on the others."""
-    gaps = np.isnan(x @ np.ones(x.shape[1])) | np.isnan(table.values[:, label])
-    if table.is_empty(label):
-        raise PerceptronError(
-            f"The label, {table.title(label)}, is empty on every row. `predict` needs none."
-        )
-    if not (skipped := gaps & ~table.bare).any():
-        return ~gaps, []
-    notes = [
-        f"Skipped {counted(int(skipped.sum()), 'row')} with a missing value: {table.name_lines(skipped)}."
-    ]
-    missing = np.isnan(x[skipped]).sum(axis=0)
-    if missing.max() > max(len(x) / 10, 1) or gaps.all():
-        emptiest = features[missing.argmax()]
-        way_out = f"--ignore {table.handle(emptiest)}"
-        notes.append(f"Of those, {missing.max():,} lack {table.title(emptiest)}; `{way_out}` leaves it out.")
-    if gaps.all():
-        raise PerceptronError(f"Every row has a missing value. {notes[-1]}")
-    return ~gaps, notes
-
-
-def _check_for_totals(table: Table) -> None:
-    for column in np.flatnonzero(table.values[-1] >= WORD):
-        value = table.values[-1, column]
-        if (
-            spelling.key(table.cells.text(value)).rstrip(":") in _TOTALS
-            and (table.values[:, column] == value).sum() == 1
-        ):
-            raise PerceptronError(
-                f"Line {table.lines[-1]} looks like a row of totals. Delete it, or start it with #."
-            )
-
-
-def _check_labels(table: Table, label: int) -> None:
-    """Among numeric labels, a word that turns up once or looks like a number is damage, not a class."""
-    values = table.values[:, label]
-    rows = np.flatnonzero(values >= WORD)
-    if len(rows) and len(rows) < np.count_nonzero(values < WORD) and len(table.distinct(label)) > 2:
-        found, first, counts = np.unique(values[rows], return_index=True, return_counts=True)
-        for value, place, count in zip(found, first, counts, strict=True):
-            if count == 1 or is_number_like(table.cells.text(value)):
-                raise table.damage(rows[place], label)
-
-
-def _classes(table: Table, labels: Floats) -> tuple[list[str], Ints, list[str]]:
-    """The class names in the file's order, each row's code, and notes on spellings taken as one."""
-    values = np.unique(labels)
-    places = np.searchsorted(values, labels)
-    first = np.empty(len(values), np.int32)
-    first[places[::-1]] = np.arange(len(labels), dtype=np.int32)[::-1]
-    spellings = [table.cells.text(value) for value in values]
-    if table.writes_plus_one and "1" in spellings:
-        spellings[spellings.index("1")] = "+1"
-
-    groups: dict[float | str, list[int]] = {}
-    for place in np.argsort(first):
-        groups.setdefault(classes.identity(spellings[place]), []).append(place)
-    merged, notes = list(groups.values()), []
-    if len(merged) == 1 and len(values) > 1:
-        merged = [[place] for place in merged[0]]
-        notes.append(f"The labels {listing(spellings)} differ only in letter case; each is a class.")
-
-    counts, codes, names = np.bincount(places), np.empty(len(values), np.min_scalar_type(len(values))), []
-    for code, group in enumerate(merged):
-        codes[group] = code
-        names.append(spellings[max(group, key=lambda place: counts[place])])
-        if len(group) > 1:
-            notes.append(f"Took {listing(f'`{spellings[place]}`' for place in group)} as one class.")
-    return names, codes[places], notes
-
-
-def _pair(text: str, names: list[str]) -> list[int]:
-    pair = sorted({classes.require(name.strip(), names) for name in text.split(",")})
-    if len(pair) != 2:
-        raise PerceptronError(
-            f"--classes takes two different classes, as in --classes {','.join(names[:2])}."
-        )
-    return pair
-
-
-def _check_class_count(names: list[str], rows: int, label: str) -> None:
-    fractional = len(names) > 2 and all(map(is_number_like, names)) and any("." in name for name in names)
-    if fractional or len(names) > max(MOST_CLASSES, rows // 2):
-        raise PerceptronError(
-            f"The label, {label}, has {len(names):,} distinct values ({listing(names, 3)}), "
-            "like a measurement. Name another column with --label, or one class to find with --positive."
-        )
-
-
-def _feature_names(table: Table, features: list[int]) -> tuple[str, ...]:
-    names = [
-        table.head(c) or default for c, default in zip(features, default_names(len(features)), strict=True)
-    ]
-    uses = Counter(names)
-    return tuple(
-        name if uses[name] == 1 else f"{name}_{c + 1}" for c, name in zip(features, names, strict=True)
+    named = table.header is not None and not table.is_numbered
+    origin = Origin(table.width, tuple(roles.features), roles.label, named, options.missing)
+    positive = classing.positive_of(labels.names, options)
+    schema = Schema(encoder, table.title(roles.label), tuple(labels.names), positive, others, origin)
+    notes = (
+        f"Label: {schema.label}.",
+        *labels.notes,
+        *class_notes,
+        *_slips(table, labels),
+        *_feature_notes(table, roles, encoder),
+        *gap_notes(features, encoder),
+        *skip_notes,
+        *table.notes,
     )
+    x, codes, filled = features.whole(), labels.codes[kept], sum(features.filled.values())
+    details = {"skipped": skipped, "notes": notes, "filled": filled, "private": len(x) if is_private else 0}
+    return dataset_of(spelling.tidy(name), schema, x, codes, **details)
+
+
+def check_numbers(
+    table: Table, places: list[int], kinds: list[str], options: Options, can_ignore: bool
+) -> None:
+    found = (encoding.strays(table[place], kind) for place, kind in zip(places, kinds, strict=True))
+    if strays := {place: words for place, words in zip(places, found, strict=True) if words}:
+        raise damage(table, strays, options, can_ignore and len(strays) < len(places))
+
+
+def gap_notes(features: encoding.Encoded, encoder: Encoder) -> Iterator[str]:
+    for is_category, filling in ((False, "the training median"), (True, f"the value `{MISSING}`")):
+        counts = {
+            at: count for at, count in features.filled.items() if (at in encoder.categories) == is_category
+        }
+        if counts:
+            where = listing((f"{encoder.features[at]} ({count:,})" for at, count in counts.items()), 6)
+            yield f"Filled {counted(sum(counts.values()), 'gap')} with {filling}: {where}."
+
+
+def skip_note(table: Table, rows: Mask, why: str) -> list[str]:
+    count = int(np.count_nonzero(rows))
+    return [f"Skipped {counted(count, 'row')} with {why}: {table.name_lines(rows)}."] if count else []
+
+
+def unlabelled_notes(table: Table, label: int) -> list[str]:
+    column = table[label]
+    notes = skip_note(table, column.gaps & table.in_use, "no label") if column.filled < len(column) else []
+    if column.marks and column.is_text:
+        notes.append(f'If `{column.marks[0]}` is a class and no gap, add `--missing ""`.')
+    return notes
+
+
+def _keep_classes(labels: Labels, options: Options) -> tuple[Labels, tuple[str, ...], list[str]]:
+    if options.classes is None:
+        return labels, (), []
+    kept = labels.only(classing.chosen(options.classes, labels.names))
+    others = tuple(name for name in labels.names if name not in kept.names)
+    rows = counted(int(labels.counts.sum() - kept.counts.sum()), "row")
+    return kept, others, [f"Left out {rows} of {listing(others)}."] if others else []
+
+
+def _skip_rows(table: Table, roles: Roles, labels: Labels, options: Options) -> tuple[Labels, int, list[str]]:
+    """The labels without those of skipped rows, how many rows are skipped, and notes on them."""
+    fills, title = options.gaps == "fill", table.title(roles.label)
+    gappy = [place for place in roles.features if table[place].filled < len(table)]
+    has_numbers = any(encoding.kind_of(table[place]) != CATEGORY for place in gappy)  # else a gap is a value
+    lacking = np.full(len(table), fills and has_numbers and len(gappy) == len(roles.features))
+    for place in gappy if not fills or lacking[0] else ():
+        lacking = lacking & table[place].gaps if fills else lacking | table[place].gaps
+    lacking &= labels.codes != NO_CLASS
+    why = "no feature at all" if fills else "a missing value"
+    notes = [*unlabelled_notes(table, roles.label), *skip_note(table, lacking, why)]
+    skipped = table.used_rows - table[roles.label].filled + int(np.count_nonzero(lacking))
+
+    left = labels._replace(codes=np.where(lacking, NO_CLASS, labels.codes))
+    if lost := [name for name, count in zip(labels.names, left.counts, strict=True) if not count]:
+        notes.append(f"Every row of class {listing(lost)} was skipped for having {why}.")
+        left = left.only(np.flatnonzero(left.counts).tolist())
+        if len(left.names) < 2:
+            raise PerceptronError(notes[-1]) if fills else Doubt(notes[-1], [{"gaps": "fill"}])
+    elif len(left.names) == 1 and not classes.sides_around(left.names[0]):
+        message = f"Every row has the same label, {left.names[0]}, in {title}. It takes two classes"
+        if marks := table[roles.label].marks:
+            raise Doubt(f"{message}, and `{marks[0]}` was taken for a gap.", [{"missing": ""}])
+        raise PerceptronError(f"{message}; if another column holds them, name it with --label.")
+    return left, skipped, notes
+
+
+def _check_terms(
+    table: Table, roles: Roles, columns: Sequence[Column], kinds: list[str], options: Options
+) -> None:
+    """The limits count a category's values. Nothing of that size has been made yet."""
+    terms = dict(zip(roles.features, map(encoding.term_count, columns, kinds), strict=True))
+    try:
+        check_size(len(columns[0]), sum(terms.values()))
+    except PerceptronError as error:
+        widest = max(terms, key=terms.__getitem__)
+        if terms[widest] == 1:
+            raise
+        message = f"{table.title(widest)} has {terms[widest]:,} values, and each counts as a feature. {error}"
+        without = {"ignore": ",".join([*listed(options.ignore), table.handle(widest)])}
+        raise Doubt(message, [without] if options.features is None and len(terms) > 1 else []) from error
+
+
+def _slips(table: Table, labels: Labels) -> list[str]:
+    counts = labels.counts
+    lone = np.flatnonzero(counts == 1).tolist() if counts.sum() >= _ROWS_THAT_SHOW_A_SLIP else []
+    where = (f"`{labels.names[code]}` ({table.name_lines(labels.codes == code)})" for code in lone[:3])
+    more = f" and {len(lone) - 3:,} more" if len(lone) > 3 else ""
+    return [f"A class of just one row is likely a slip: {', '.join(where)}{more}."] if lone else []
+
+
+def _feature_notes(table: Table, roles: Roles, encoder: Encoder) -> Iterator[str]:
+    places, names = list(roles.features), encoder.features
+    if not table.header and places != list(range(len(places))):
+        yield f"The features are column{'s' * (len(places) > 1)} {spans(places)}."
+    if encoder.categories:
+        sizes = (f"{names[at]} ({len(values):,})" for at, values in encoder.categories.items())
+        yield f"Categories, with a weight for each value: {listing(sizes)}."
+    if encoder.flags:
+        yield f"True and False are 1 and 0: {listing(names[at] for at in sorted(encoder.flags))}."
+    if roles.left_out:
+        yield f"Left out: {listing(roles.left_out)}."

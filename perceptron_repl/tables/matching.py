@@ -1,107 +1,96 @@
-"""Reading a second file the way that a model's own data was read."""
+"""Finding a model's features, and its label, among the columns of a second file."""
 
+import math
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from perceptron_repl.data import classes, spelling
-from perceptron_repl.data.dataset import Dataset, Origin, Schema
+from perceptron_repl.data.dataset import Origin, Schema
+from perceptron_repl.data.encoder import UNSEEN, median
 from perceptron_repl.errors import PerceptronError
-from perceptron_repl.tables.columns import find_column, why_not_feature
-from perceptron_repl.tables.header import LABEL_HEADS
-from perceptron_repl.tables.loading import complete_rows
+from perceptron_repl.tables import encoding
+from perceptron_repl.tables.columns import find_column, find_columns, listed, spans
+from perceptron_repl.tables.features import why_not_feature
+from perceptron_repl.tables.label import LABEL_HEADS
+from perceptron_repl.tables.options import Doubt, Options
 from perceptron_repl.tables.table import Table
 from perceptron_repl.wording import counted, listing
 
+# In spreads of the training data: a layout is beyond doubt if it is near, and every other is far.
+_NEAR, _FAR = 3, 6
+
 
 class Match(NamedTuple):
-    table: Table
     features: list[int]
     label: int | None
-    note: str
+    is_by_name: bool = False
+
+    def note(self, table: Table) -> str:
+        if self.is_by_name:
+            return "Columns matched by name."
+        return f"Features taken in order from {listing(map(table.title, self.features))}."
 
 
-def labelled(table: Table, schema: Schema, name: str) -> Dataset:
-    table, features, label, note = match(table, schema)
-    if label is None:
-        raise PerceptronError(
-            f"It has no label column ({schema.label}) to compare with. `predict` needs none."
-        )
-    x = table.numbers(features)
-    kept, notes = complete_rows(table, x, features, label)
-    codes = np.full(len(x), -1)
-    for value in np.unique(table.values[kept, label]):
-        text, rows = table.cells.text(value), table.values[:, label] == value
-        if (code := classes.find(text, schema.classes)) is not None:
-            codes[rows] = code
-        elif classes.find(text, schema.left_out) is not None:
-            notes.append(f"Left out {counted(int(rows.sum()), 'row')} of {text}, as in training.")
-        else:
-            raise PerceptronError(
-                f"Line {table.lines[rows][0]} has the label `{text}`, but the model knows only "
-                f"{listing(schema.classes)}. Correct or delete such lines."
-            )
-    kept &= codes >= 0
-    if not kept.any():
-        raise PerceptronError(f"No row has one of the model's classes, {listing(schema.classes)}.")
-    notes = [*table.notes, note, f"Label: {table.title(label)}.", *notes]
-    return Dataset(spelling.tidy(name), schema, x[kept], codes[kept], notes=tuple(notes))
-
-
-def match(table: Table, schema: Schema) -> Match:
-    table = _with_numbers_as_header(table, schema)
-    heads = set(map(spelling.key, table.header or ()))
-    missing = [name for name in schema.features if spelling.key(name) not in heads]
+def match(table: Table, schema: Schema, options: Options) -> Match:
+    if options.features is not None:
+        features = find_columns(listed(options.features), table.heads)
+        schema.check_point(features)
+        return Match(features, None)
     if not table.header:
-        features, label = _by_position(table, schema)
-    elif not missing:
-        features = [find_column(name, table.header) for name in schema.features]
-        return Match(table, features, _named_label(table, schema, features), "Columns matched by name.")
-    elif len(missing) == len(schema.features) and (found := _in_order(table, schema)):
-        features, label = found
-    else:
-        raise PerceptronError(
-            f"It has no column {listing(missing)}; its header has {listing(table.header)}. "
-            "Rename its columns to match, or delete the header to match by position."
+        return _by_position(table, schema)
+    found = _by_name(table, schema)
+    if None not in found.values():
+        features = [place for place in found.values() if place is not None]
+        return Match(features, _named_label(table, schema, features), is_by_name=True)
+    missing = [name for name, place in found.items() if place is None]
+    if len(missing) == len(found) and (in_order := _in_order(table, schema)):
+        return in_order
+    raise PerceptronError(
+        f"It has no column {listing(missing)}; its header has {listing(table.header)}. "
+        "Rename its columns to match, or delete the header to match by position."
+    )
+
+
+def _by_name(table: Table, schema: Schema) -> dict[str, int | None]:
+    places: dict[str, list[int]] = {}
+    for place, key in enumerate(table.keys):
+        places.setdefault(key, []).append(place)
+    # As `load` names them: the columns that share a head, by their positions, and those without a head.
+    aliases = {f"{key}_{place + 1}": place for key, found in places.items() if found[1:] for place in found}
+    if schema.origin and schema.origin.named and table.width >= schema.origin.width - 1:
+        origins = zip(schema.features, schema.origin.features, strict=True)
+        aliases |= {spelling.key(name): place for name, place in origins if place in places.get("", ())}
+
+    def place_of(name: str) -> int | None:
+        found = places.get(key := spelling.key(name), [])
+        return (
+            aliases.get(key) if not found else found[0] if len(found) == 1 else find_column(name, table.heads)
         )
-    return Match(
-        table, features, label, f"Features taken in order from {listing(map(table.title, features))}."
-    )
+
+    return {name: place_of(name) for name in schema.features}
 
 
-def _with_numbers_as_header(table: Table, schema: Schema) -> Table:
-    """A first row of numbers is the header after all if they are the model's own feature names."""
-    first = tuple("" if np.isnan(value) else table.cells.text(value) for value in table.values[0])
-    if table.header or len(table.values) < 2 or not set(schema.features) <= set(first):
-        return table
-    notes = (f"Header on line {table.lines[0]}.",)
-    return table._replace(
-        header=first, values=table.values[1:], lines=table.lines[1:], bare=table.bare[1:], notes=notes
-    )
-
-
-def _in_order(table: Table, schema: Schema) -> tuple[list[int], int | None] | None:
-    """For a file with a header, when the model's features never had names."""
-    if schema.origin and schema.origin.named:
+def _in_order(table: Table, schema: Schema) -> Match | None:
+    """For a file with a header, when either its features or the model's never had names."""
+    if schema.origin and schema.origin.named and not table.is_numbered:
         return None
-    features = [
-        column
-        for column in range(table.width)
-        if spelling.key(table.head(column)) not in LABEL_HEADS and not why_not_feature(table, column)
-    ]
-    if len(features) == len(schema.features) + 1:
-        features = [column for column in features if not _holds_classes(table, column, schema)]
-    if len(features) != len(schema.features):
-        return None
-    return features, _named_label(table, schema, features)
+    count = len(schema.features)
+    others = [c for c in range(table.width) if table.keys[c] not in LABEL_HEADS]
+    for features in ([c for c in others if not why_not_feature(table, c)], others):
+        if len(features) == count + 1:
+            features = [column for column in features if not _holds_classes(table, column, schema)]
+        if len(features) == count:
+            return Match(features, _named_label(table, schema, features))
+    return None
 
 
 def _named_label(table: Table, schema: Schema, features: list[int]) -> int | None:
-    others = [column for column in range(table.width) if column not in features]
+    others = sorted(set(range(table.width)) - set(features))
     for names in ([spelling.key(schema.label)], LABEL_HEADS):
         for column in others:
-            if spelling.key(table.head(column)) in names:
+            if table.keys[column] in names:
                 return column
     return others[0] if len(others) == 1 and _holds_classes(table, others[0], schema) else None
 
@@ -109,31 +98,62 @@ def _named_label(table: Table, schema: Schema, features: list[int]) -> int | Non
 def _holds_classes(
     table: Table, column: int, schema: Schema, enough: Callable[[Iterable[bool]], bool] = all
 ) -> bool:
-    known = schema.classes + schema.left_out
-    return enough(
-        classes.find(table.cells.text(value), known) is not None for value in table.distinct(column)
-    )
+    known = set(map(classes.identity, schema.answers + schema.classes + schema.left_out))
+    return enough(classes.identity(value) in known for value in table[column].values)
 
 
-def _by_position(table: Table, schema: Schema) -> tuple[list[int], int | None]:
+def _by_position(table: Table, schema: Schema) -> Match:
     """Like the training file or just the features, in either case with or without a label."""
     count = len(schema.features)
-    origin = schema.origin or Origin(count + 1, tuple(range(count)), count, named=False)
     in_order = list(range(count))
-    if table.width == origin.width:
-        if not _holds_classes(table, origin.label, schema, enough=any) and not table.is_empty(origin.label):
-            raise PerceptronError(
-                f"Column {origin.label + 1} should be the label, but is never {listing(schema.classes)}. "
-                f"Give the file a header that names {listing(schema.features)}."
-            )
-        return list(origin.features), origin.label
+    origin = schema.origin or Origin(count + 1, tuple(in_order), count, named=False)
+    is_alike = table.width == origin.width
+    if is_alike and (not table[origin.label].filled or _holds_classes(table, origin.label, schema, any)):
+        return Match(list(origin.features), origin.label)
+    layouts = []
     if table.width == count + 1 and _holds_classes(table, count, schema):
-        return in_order, count
+        layouts.append(Match(in_order, count))
     if table.width == origin.width - 1:
-        return [place - (place > origin.label) for place in origin.features], None
+        layouts.append(Match([place - (place > origin.label) for place in origin.features], None))
     if table.width == count:
-        return in_order, None
+        layouts.append(Match(in_order, None))
+    if layouts:
+        is_one = all(layout.features == layouts[0].features for layout in layouts)
+        return layouts[0] if is_one else _likeliest(table, schema, layouts)
+    if is_alike:
+        raise PerceptronError(
+            f"Column {origin.label + 1} should be the label, but is never {listing(schema.classes)}. "
+            f"Give the file a header that names {listing(schema.features)}."
+        )
     raise PerceptronError(
         f"It has {counted(table.width, 'column')}, but the model takes {count} ({listing(schema.features)}). "
         "Give it a header with those names."
     )
+
+
+def _likeliest(table: Table, schema: Schema, layouts: list[Match]) -> Match:
+    distances = [_distance(table, schema, layout) for layout in layouts]
+    (near, best), (far, other) = sorted(zip(distances, layouts, strict=True), key=lambda pair: pair[0])[:2]
+    if (near <= _NEAR and far >= _FAR) or near < far == math.inf:
+        return best
+    raise Doubt(
+        f"Without a header, {listing(schema.features)} could be columns {spans(best.features)} or "
+        f"{spans(other.features)}. A header with those names would tell.",
+        [{"features": spans(layout.features)} for layout in (best, other)],
+    )
+
+
+def _distance(table: Table, schema: Schema, layout: Match) -> float:
+    """How far from the training data the least fitting feature would lie."""
+    encoder, typical, distances = schema.encoder, schema.encoder.typical, [0.0]
+    for feature, (place, kind) in enumerate(zip(layout.features, encoding.kinds_in(encoder), strict=True)):
+        column = table[place]
+        if feature in encoder.categories:
+            is_new = [encoder.place_of(feature, value) == UNSEEN for value in column.values]
+            distances.append(_FAR if 2 * column.counts[np.array(is_new, bool)].sum() > column.filled else 0)
+        elif encoding.strays(column, kind) and column.is_text:
+            return math.inf
+        elif typical and typical.spreads and column.number_cells:
+            away = median(np.abs(column.known_numbers - typical.medians[feature]))
+            distances.append(away / max(typical.spreads[feature], away / _FAR / 2, 1e-300))
+    return max(distances)

@@ -1,41 +1,51 @@
-"""From a file on disk to lines of text."""
+"""From a file, a pipe or an archive to text."""
 
-import gzip
 import io
-import zlib
+import os
+import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple, TextIO
+from typing import Any, NamedTuple, TextIO
+
+import numpy as np
 
 from perceptron_repl import progress
 from perceptron_repl.data.limits import MAX_LINE_BYTES, MAX_ROWS, check_bytes, check_size
 from perceptron_repl.errors import PerceptronError
+from perceptron_repl.tables.options import Doubt, Request
+from perceptron_repl.wording import listing
 
+STANDARD_INPUT = Path("-")
+GLANCE_BYTES = 1 << 18
+_CHUNK = 1 << 18  # characters read at a time
 _SPARE_LINES = MAX_ROWS // 100  # for titles, comments and empty lines
-_GLANCE_BYTES = 1 << 18
-_LOOK_LIKE_ASCII = ("utf-7", "hz")  # in the first, +1 would start an escape
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_OTHER_FORMS = {
-    b"PAR1": "a Parquet file",
-    b"ARROW1": "an Arrow file",
-    b"\x93NUMPY": "a NumPy array",
-    b"\x89HDF": "an HDF5 file",
-    b"MATLAB ": "a MATLAB file",
-    b"SQLite format": "an SQLite database",
-    b"%PDF": "a PDF document",
-    b"BZh9": "a bzip2 archive",
-    b"\xfd7zXZ": "an xz archive",
-    b"\x80\x04\x95": "a Python pickle",
-    b"\x80\x05\x95": "a Python pickle",
-}
+_LATIN = ("windows-1252", "windows-1250", "windows-1254")
+_LEGACY = (*_LATIN, "cp1251", "cp1253", "cp1255", "cp1256", "cp874", "koi8-r")
+_LEGACY_ASIAN = ("gb18030", "big5", "cp932", "euc-jp", "cp949")
 
 
-class Source(NamedTuple):
-    text: TextIO
+class Text(NamedTuple):
+    opening: list[str]  # the first lines, which tell the form
+    rest: TextIO
     most_lines: int
     notes: tuple[str, ...] = ()
-    delimiter: str | None = None  # where it is known
+
+    @classmethod
+    def of(cls, stream: TextIO, most_lines: int, notes: tuple[str, ...]) -> "Text":
+        opening = stream.readlines(_CHUNK) or [""]
+        return cls([opening[0].removeprefix("\ufeff"), *opening[1:]], stream, most_lines, notes)
+
+    def chunks(self, first_line: int = 1) -> Iterator[str]:
+        """Whole lines, each with its end."""
+        chunk = "".join(self.opening[first_line - 1 :])
+        while chunk or (chunk := self.rest.read(_CHUNK) + self.rest.readline()):
+            yield chunk if chunk.endswith("\n") else chunk + "\n"
+            chunk = ""
+
+    def report(self, line: int) -> None:
+        progress.report(f"Reading: {min(line / self.most_lines, 1):.0%}")
 
 
 def unsupported(form: str) -> PerceptronError:
@@ -43,59 +53,110 @@ def unsupported(form: str) -> PerceptronError:
 
 
 @contextmanager
-def opened(path: Path, encoding: str | None, glance: bool) -> Iterator[Source]:
-    """A `glance` is at the first lines only."""
+def opened(path: Path) -> Iterator[io.BufferedReader]:
     try:
-        with path.open("rb") as file:
-            start, size = file.peek(16), path.stat().st_size
-            check_bytes(size, packed=size)
-            for mark, form in _OTHER_FORMS.items():
-                if start.startswith(mark):
-                    raise unsupported(form)
-            if start.startswith(_WORKBOOKS):
-                if glance and size > _GLANCE_BYTES:
-                    raise PerceptronError("A workbook cannot be read in part.")
-                from perceptron_repl.tables.workbook import first_table
+        with (
+            open(sys.stdin.fileno(), "rb", closefd=False)
+            if path is STANDARD_INPUT
+            else path.open("rb") as file
+        ):
+            if path is STANDARD_INPUT or not file.seekable():
+                with _spooled(file) as copy:
+                    yield copy
+            else:
+                check_bytes(size := os.fstat(file.fileno()).st_size, packed=size)
+                yield file
+    except OSError as error:
+        raise PerceptronError(f"Cannot read it: {error.strerror or error}.") from error
 
-                text, note = first_table(path)
-                yield Source(io.StringIO(text), text.count("\n"), (note,), "\t")
-                return
-            stream: Any = gzip.GzipFile(fileobj=file) if start.startswith(b"\x1f\x8b") else file
-            if glance:
-                stream = io.BytesIO(stream.read(_GLANCE_BYTES) + stream.readline(MAX_LINE_BYTES))
-            lines, sample = _survey(stream, file)
-            stream.seek(0)
-            encoding = encoding or _encoding(sample)
-            is_guess = not encoding.lower().startswith(("ascii", "utf"))
-            notes = (f"Read the text as {encoding}.",) if is_guess else ()
-            yield Source(io.TextIOWrapper(stream, encoding), lines, notes)
+
+@contextmanager
+def _spooled(pipe: io.BufferedReader) -> Iterator[Any]:
+    """A pipe can be read but once, and a file is measured before it is read. The copy has no name."""
+    import tempfile
+
+    with tempfile.TemporaryFile() as copy:
+        lines = 0
+        while block := pipe.read1(MAX_LINE_BYTES):
+            copy.write(block)
+            lines += block.count(b"\n")
+            check_size(lines - _SPARE_LINES, 1)
+            check_bytes(copy.tell(), packed=copy.tell())
+            progress.report(f"Receiving: {copy.tell() // 1_000_000:,} MB")
+        copy.seek(0)
+        yield copy
+
+
+@contextmanager
+def decoded(file: io.BufferedReader, request: Request) -> Iterator[Text]:
+    encoding = request.options.encoding
+    with _unpacked(file) as stream:
+        if request.is_glance:
+            stream = io.BytesIO(stream.read(GLANCE_BYTES) + stream.readline(MAX_LINE_BYTES))
+        lines, sample = _survey(stream, file)
+        stream.seek(0)
+        encoding = encoding or _encoding(sample)
+        notes = () if encoding.lower().startswith(("ascii", "utf")) else (f"Read the text as {encoding}.",)
+        try:
+            text = io.TextIOWrapper(stream, encoding)
+        except (LookupError, ValueError) as error:
+            raise PerceptronError(f"There is no encoding `{encoding}`. Try utf-8, cp1252 or gbk.") from error
+        try:
+            yield Text.of(text, lines, notes)
+        except UnicodeError as error:
+            raise PerceptronError(
+                f"It is binary, or its text is not all {encoding}. Save it in UTF-8, or give --encoding."
+            ) from error
+
+
+@contextmanager
+def _unpacked(file: io.BufferedReader) -> Iterator[Any]:
+    if not file.peek(2).startswith(b"\x1f\x8b"):
+        yield file
+        return
+    import gzip
+    import zlib
+
+    try:
+        yield gzip.GzipFile(fileobj=file, mode="rb")
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise PerceptronError("The .gz archive is damaged or cut short. Fetch or pack it again.") from error
-    except UnicodeError as error:
-        raise PerceptronError(
-            f"It is binary, or its text is not all {encoding}. Save it as CSV in UTF-8."
-        ) from error
-    except OSError as error:
-        raise PerceptronError(f"Cannot read it: {error.strerror}.") from error
 
 
 def _encoding(sample: bytes) -> str:
+    if b"\0" not in sample and sample.decode(errors="ignore").encode() == sample:
+        return "utf-8"
     import chardet
 
-    found = chardet.detect(sample, max_bytes=len(sample), exclude_encodings=_LOOK_LIKE_ASCII)
-    return found["encoding"] or "utf-8"
+    if b"\0" in sample or sample.startswith(b"\xef\xbb\xbf"):
+        return chardet.detect(sample, exclude_encodings=("utf-7", "hz"))["encoding"] or "utf-8"
+    # Among a table's digits its few letters are lost, so only the cells that hold them are judged.
+    cells = list(dict.fromkeys(cell for cell in re.split(rb'[\t\r\n,;"]', sample) if not cell.isascii()))
+    guesses = chardet.detect_all(
+        b" ".join(cells[:1000]) + b"\n", ignore_threshold=True, include_encodings=_LEGACY + _LEGACY_ASIAN
+    )
+    names = [guess["encoding"] or "utf-8" for guess in guesses]
+    best, second, *_ = *(guess["confidence"] for guess in guesses), 0, 0
+    if names[0].lower() in _LATIN or best > 0.11 or best > max(0.01, 4 * second):
+        return names[0]
+    readings = listing(f"`{cells[0].decode(name, 'replace')[:20]}` in {name}" for name in names[:3])
+    raise Doubt(
+        f"Which encoding is it? One cell reads {readings}.", [{"encoding": name} for name in names[:3]]
+    )
 
 
-def _survey(stream: io.BufferedIOBase, file: BinaryIO) -> tuple[int, bytes]:
+def _survey(stream: io.BufferedIOBase, file: io.BufferedReader) -> tuple[int, bytes]:
     """Count the lines, refusing what is too big before it takes up memory, and pick a telling sample."""
     lines, size, sample = 1, 0, b""
     while block := stream.read(MAX_LINE_BYTES):
         if len(block) == MAX_LINE_BYTES and b"\n" not in block and b"\r" not in block:
             raise PerceptronError(f"A line is over the limit of {MAX_LINE_BYTES:,} bytes. Is this a table?")
         block += stream.readline(MAX_LINE_BYTES)
-        lines, size = lines + block.count(b"\n"), size + len(block)
+        data = np.frombuffer(block, np.uint8)
+        lines, size = lines + int(np.count_nonzero(data == ord("\n"))), size + len(block)
         if b"\r" in block:
-            lines += block.count(b"\r") - block.count(b"\r\n") - block.count(b"\r\0\n")
+            lone_returns = np.count_nonzero((data[:-1] == ord("\r")) & (data[1:] != ord("\n")))
+            lines += int(lone_returns) + block.endswith(b"\r") - (b"\0" in block and block.count(b"\r\0\n"))
         if not sample or (sample.isascii() and not block.isascii()):
             sample = block[: 1 << 16] if block.isascii() else block
         check_size(lines - _SPARE_LINES, 1)

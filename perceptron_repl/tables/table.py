@@ -1,84 +1,78 @@
-"""A file's cells, before any column has a role."""
+"""A file's columns, before any has a role."""
 
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from perceptron_repl.data import spelling
-from perceptron_repl.data.arrays import Floats, Ints, Mask, built
-from perceptron_repl.data.limits import MAX_MAGNITUDE
-from perceptron_repl.errors import PerceptronError
-from perceptron_repl.tables.cells import WORD, Cells, is_number_like
+from perceptron_repl.data.arrays import Ints, Mask
+from perceptron_repl.tables.cells import Cells
+from perceptron_repl.tables.column import Column
+from perceptron_repl.tables.words import Notation
 from perceptron_repl.wording import listing
 
 
-class Table(NamedTuple):
-    values: Floats  # see `cells` for how words and gaps are held
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: Sequence[Column]
     lines: Ints  # each row's line in the file
     header: tuple[str, ...] | None
-    cells: Cells
-    bare: Mask  # rows of nothing but delimiters
-    writes_plus_one: bool
-    notes: tuple[str, ...]
+    notation: Notation
+    notes: tuple[str, ...]  # on the file's form
+    bare: Ints | None = None  # the rows of nothing but delimiters
+    label: int | None = None  # where the format says which column it is
+    is_numbered: bool = False  # its features are x1, x2, ..., as many as are not always 0
+    written: Sequence[Cells] = ()  # blocks of rows as the file has them, if they were asked for
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def __getitem__(self, column: int) -> Column:
+        return self.columns[column]
 
     @property
     def width(self) -> int:
-        return int(self.values.shape[1])
+        return len(self.columns)
 
-    def head(self, column: int) -> str:
-        return self.header[column] if self.header else ""
+    @cached_property
+    def in_use(self) -> Mask:
+        """The rows that are not bare."""
+        rows = np.ones(len(self), bool)
+        rows[[] if self.bare is None else self.bare] = False
+        return rows
+
+    @cached_property
+    def used_rows(self) -> int:
+        return int(np.count_nonzero(self.in_use))
+
+    def share_filled(self, column: int) -> float:
+        return self[column].filled / max(self.used_rows, 1)
+
+    @cached_property
+    def heads(self) -> tuple[str, ...]:
+        return self.header or ("",) * self.width
+
+    @cached_property
+    def keys(self) -> list[str]:
+        """The heads, as they are compared."""
+        return list(map(spelling.key, self.heads))
+
+    @cached_property
+    def _key_counts(self) -> Counter[str]:
+        return Counter(self.keys)
 
     def handle(self, column: int) -> str:
         """How to name a column on a command line."""
-        head, keys = self.head(column), [spelling.key(each) for each in self.header or ()]
-        is_usable = head and "," not in head and keys.count(spelling.key(head)) == 1
-        return spelling.quoted(head) if is_usable else str(column + 1)
+        head = self.heads[column]
+        is_usable = head and not {*head} & {*',"\\'} and not head.startswith(("--", "#"))
+        return head if is_usable and self._key_counts[self.keys[column]] == 1 else str(column + 1)
 
     def title(self, column: int) -> str:
-        return self.head(column) or f"column {column + 1}"
-
-    def distinct(self, column: int) -> Floats:
-        values = np.unique(self.values[:, column])
-        return values[~np.isnan(values)]
-
-    def is_empty(self, column: int) -> bool:
-        return bool(np.isnan(self.values[0, column]) and np.isnan(self.values[:, column]).all())
-
-    def share_filled(self, column: int) -> float:
-        return 1 - float(np.isnan(self.values[:, column])[~self.bare].mean())
-
-    def is_text(self, column: int) -> bool:
-        """Whether most of it is words, and not numbers in some spelling that cannot be trusted."""
-        values = self.values[:, column]
-        found = values[values >= WORD]
-        if len(found) <= np.count_nonzero(values < WORD):
-            return False
-        sample = found[:: len(found) // 100 + 1]
-        return 2 * sum(is_number_like(self.cells.text(value)) for value in sample) < len(sample)
-
-    def damage(self, row: int, column: int, way_out: str = "") -> PerceptronError:
-        text = self.cells.text(self.values[row, column])
-        fault = "is not a number. Correct it, or empty the cell to skip the row"
-        if abs(spelling.to_number(text) or 0) > MAX_MAGNITUDE:
-            fault = f"is past the limit of {MAX_MAGNITUDE:g}. Correct it"
-        elif is_number_like(text):
-            plain = "-1234,5" if self.cells.decimal_comma else "-1234.5"
-            fault = (
-                f"could be misread. Write numbers like {plain}, with no thousands marks, brackets or units"
-            )
-        where = f"Line {self.lines[row]}, column {self.head(column) or column + 1}"
-        return PerceptronError(f"{where}: `{text[:40]}` {fault}{way_out}.")
-
-    def numbers(self, columns: list[int], way_out: str = "") -> Floats:
-        """These columns, with NaN for what is missing. A word in them is an error."""
-        cells, wanted = self.values, np.array(columns)
-        values = built("Taking columns", (len(cells), len(wanted)), lambda rows: cells[rows].take(wanted, 1))
-        if np.fmax.reduce(values, axis=None) >= WORD:
-            rows, places = np.nonzero(values >= WORD)
-            others = f". More such cells: {self.name_lines(rows[1:])}" if len(rows) > 1 else ""
-            raise self.damage(rows[0], columns[places[0]], way_out + others)
-        return values
+        return self.heads[column] or f"column {column + 1}"
 
     def name_lines(self, rows: Mask | Ints) -> str:
-        lines = np.unique(self.lines[rows]).tolist()
-        return ("line " if len(lines) == 1 else "lines ") + listing(lines, 20)
+        lines = self.lines[rows].tolist()
+        return ("line " if len(lines) == 1 else "lines ") + listing(lines, 3)

@@ -4,13 +4,14 @@ from collections.abc import Iterable, Sequence
 
 from perceptron_repl.data import spelling
 from perceptron_repl.data.arrays import Floats
+from perceptron_repl.tables.words import is_formula
 
 
 def text(cell: str) -> str:
     """A leading apostrophe keeps a spreadsheet from running text as a formula."""
     if not cell.isalnum():
         cell = spelling.tidy(cell)
-        if spelling.plain(cell).startswith(("=", "+", "-", "@")) and spelling.to_number(cell) is None:
+        if is_formula(cell):
             cell = "'" + cell
         if any(mark in cell for mark in ',;"'):
             cell = '"' + cell.replace('"', '""') + '"'
@@ -19,13 +20,14 @@ def text(cell: str) -> str:
 
 def numbers(values: Floats) -> list[str]:
     """Exact, with an empty cell for what is missing."""
-    joined = "\n".join(map(repr, (values + 0.0).tolist())) + "\n"
+    joined = "\n".join([*map(repr, (values + 0.0).tolist()), ""])
     return joined.replace(".0\n", "\n").replace("nan", "").split("\n")[:-1]
 
 
 def computed(values: Floats) -> list[str]:
     """Without the noise in the last digits."""
-    return [f"{value:.12g}".replace("nan", "") for value in (values + 0.0).tolist()]
+    joined = "%.12g\n" * len(values) % tuple((values + 0.0).tolist())
+    return joined.replace("nan", "").split("\n")[:-1]
 
 
 def names(choices: Sequence[str], picks: Iterable[int]) -> list[str]:

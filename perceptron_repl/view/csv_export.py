@@ -1,37 +1,129 @@
 """Data and predictions as CSV."""
 
 from collections.abc import Iterator, Sequence
+from itertools import count
+
+import numpy as np
 
 from perceptron_repl import progress
-from perceptron_repl.data.arrays import Floats, pieces
+from perceptron_repl.data import spelling
+from perceptron_repl.data.arrays import Floats, Ints, pieces
 from perceptron_repl.data.dataset import Dataset
-from perceptron_repl.tables.catalog import Unlabelled
+from perceptron_repl.data.encoder import Encoder
+from perceptron_repl.tables.cells import NEWLINE, Cells, side_by_side
+from perceptron_repl.tables.column import NO_WORD
+from perceptron_repl.tables.table import Table
+from perceptron_repl.tables.words import cleaned
 from perceptron_repl.view import csv_cells
+
+_OWN_HEADS = ("row", "predicted", "score")
 
 
 def data_sheet(data: Dataset) -> Iterator[str]:
-    schema = data.schema
-    yield csv_cells.header(
-        *schema.features, schema.label if not schema.origin or schema.origin.named else "label"
-    )
+    schema, encoder = data.schema, data.schema.encoder
+    label = schema.label if not schema.origin or schema.origin.named else "label"
+    yield csv_cells.header(*schema.features, label)
+    words = _words_of(encoder, data.x)
     for piece in progress.each("Writing", pieces(*data.x.shape)):
-        yield csv_cells.lines(
-            *map(csv_cells.numbers, data.x[piece].T),
-            csv_cells.names(schema.classes, data.codes[piece].tolist()),
-        )
+        x = data.x[piece]
+        cells = np.array(csv_cells.numbers(x.ravel()), object).reshape(x.shape)
+        for feature, texts in words.items():
+            cells[:, feature] = texts.take(x[:, feature].astype(int))
+        rows = list(map(",".join, cells.tolist()))
+        yield csv_cells.lines(rows, csv_cells.names(schema.classes, data.codes[piece].tolist()))
+
+
+def _words_of(encoder: Encoder, x: Floats) -> dict[int, np.ndarray]:
+    """The cells that stand for 0, 1, ... in each feature that has words. An unseen value takes the last."""
+    flags = {at: ("False", "True") for at in encoder.flags if ((x[:, at] == 0) | (x[:, at] == 1)).all()}
+    values = {**flags, **encoder.categories}
+    return {at: np.array([*map(csv_cells.text, words), ""], object) for at, words in values.items()}
 
 
 def prediction_sheet(
-    features: Sequence[str], points: Unlabelled, labels: list[str | None], scores: Floats
+    table: Table, features: dict[int, str], answers: Sequence[str], picks: Ints, scores: Floats
 ) -> Iterator[str]:
-    """The file's other columns come along, so that a row can be told by its id."""
-    yield csv_cells.header("row", *(name for name, _ in points.others), *features, "predicted", "score")
-    cells = {label: csv_cells.text(label or "") for label in set(labels)}
-    for piece in progress.each("Writing", pieces(*points.x.shape)):
-        yield csv_cells.lines(
-            list(map(str, range(1, len(labels) + 1)[piece])),
-            *(list(map(csv_cells.text, column[piece])) for _, column in points.others),
-            *map(csv_cells.numbers, points.x[piece].T),
-            [cells[label] for label in labels[piece]],
-            csv_cells.computed(scores[piece]),
-        )
+    """The file's other columns come along, so that a row can be told by its id. A pick of -1 is no answer."""
+    others = [
+        c for c in range(table.width) if c not in features and table[c].filled and not table.is_numbered
+    ]
+    others = [0] if table.is_numbered and table[0].filled else others
+    row, predicted, score = _OWN_HEADS
+    heads = _distinct([*map(table.title, others), *features.values()])
+    yield csv_cells.header(row, *heads, predicted, score)
+
+    names = Cells.of([*map(csv_cells.text, answers), ""])
+    for rows, cells in progress.each("Writing", _blocks(table)):
+        parts = [
+            Cells.of(map(str, range(rows.start + 1, rows.stop + 1))).shaped(-1, 1),
+            *_carried(table, rows, cells, others, list(features)),
+            names.pick(picks[rows, None]),
+            Cells.of(csv_cells.computed(scores[rows])).shaped(-1, 1),
+        ]
+        yield side_by_side(parts).joined([ord(",")] * (len(heads) + 2) + [NEWLINE]).decode()
+
+
+def _distinct(heads: list[str]) -> list[str]:
+    """A column of the file gives way to those that are added, and to one of its name before it."""
+    taken, wanted, distinct = set(_OWN_HEADS), set(map(spelling.key, heads)), []
+    for head in heads:
+        if spelling.key(head) in taken:
+            numbered = (f"{head}_{number}" for number in count(1))
+            head = next(
+                name for name in numbered if all(spelling.key(name) not in each for each in (taken, wanted))
+            )
+        taken.add(spelling.key(head))
+        distinct.append(head)
+    return distinct
+
+
+def _blocks(table: Table) -> list[tuple[slice, Cells | None]]:
+    """Runs of rows, each with its cells as they were written, where the format has such."""
+    if not table.written:
+        size = max(100, (1 << 16) // table.width)
+        return [(slice(first, min(first + size, len(table))), None) for first in range(0, len(table), size)]
+    ends = np.minimum(np.cumsum([len(cells.starts) for cells in table.written]), len(table)).tolist()
+    runs = zip([0, *ends], ends, table.written, strict=False)
+    return [(slice(first, end), cells.pick(slice(end - first))) for first, end, cells in runs if end > first]
+
+
+def _carried(
+    table: Table, rows: slice, cells: Cells | None, others: list[int], features: list[int]
+) -> list[Cells]:
+    """Cells are copied, which is far faster than writing numbers anew; but features get decimal points."""
+    if cells is None:
+        return [_rewritten(table, rows, others + features)]
+    cells = _made_safe(cells)
+    if table.notation.decimal == "." and not table.notation.has_thousands:
+        return [cells.pick(np.s_[:, others + features])]
+    return [cells.pick(np.s_[:, others]), _rewritten(table, rows, features)]
+
+
+def _rewritten(table: Table, rows: slice, places: list[int]) -> Cells:
+    numbers = np.array([table[place].numbers[rows] for place in places])
+    texts = np.full(numbers.shape, "0", object)  # most cells of a sparse file
+    texts[numbers != 0] = csv_cells.numbers(numbers[numbers != 0])
+    for cells, column in zip(texts, map(table.columns.__getitem__, places), strict=True):
+        if column.words:
+            codes = column.codes[rows]
+            cells[codes != NO_WORD] = [csv_cells.text(column.words[code]) for code in codes[codes != NO_WORD]]
+    return Cells.of(texts.T.ravel().tolist()).shaped(-1, len(places))
+
+
+def _made_safe(block: Cells) -> Cells:
+    """With `csv_cells.text` applied to the few cells that it might change."""
+    cells, data = block.shaped(-1), block.data
+    is_special = (
+        (data < ord(" ")) | (data > ord("~")) | (data == ord(",")) | (data == ord(";")) | (data == ord('"'))
+    )
+    is_special[cells.starts + cells.sizes] = False  # what parts the cells
+    is_special[cells.starts[-1] + cells.sizes[-1] :] = False
+    first = data.take(cells.starts)
+    is_suspect = np.logical_or.reduce([first == mark for mark in b"=+@'"])
+    signed = np.flatnonzero(first == ord("-"))
+    is_suspect[signed] = np.isnan(cells.pick(signed).numbers("."))
+    is_suspect[np.searchsorted(cells.starts, np.flatnonzero(is_special), "right") - 1] = True
+    suspects = np.flatnonzero(is_suspect)
+    texts = cells.pick(suspects).texts()
+    safe = {text: csv_cells.text(cleaned(text)) for text in set(texts)}
+    return cells.replaced(suspects, Cells.of(map(safe.__getitem__, texts))).shaped(*block.starts.shape)

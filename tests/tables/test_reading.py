@@ -118,8 +118,6 @@ def test_legacy_encodings(shell, name, encoding):
         (CLEAN.replace("dog", "cat"), "label"),
         ("1,2,0\n2,3,1\n3,3,0\n4,1,1\n5,5,l\n", "Line 5, column 3: `l`"),
         ("842302,1.5,a\n842517,2.5,b\n84300903,3.5,a\n", "load a.csv --ignore 1"),
-        ("+1 1:0.7 2:1 4:-0.3\n-1 1:0.5 3:0.3\n", "LIBSVM"),
-        ("@relation x\n@attribute a numeric\n@data\n1,2\n", "ARFF"),
         (b"PAR1\x15\x04", "Parquet"),
         (gzip.compress(CLEAN.encode())[:-9], "damaged"),
         (workbook(SHEET)[:-40], "damaged"),
@@ -174,7 +172,7 @@ def test_a_hidden_sheet_is_passed_over(shell):
     [
         ("0,1,2\n" + BODY, "1,0\n2,1\n7,6\n", ["cat", "dog"]),
         (BODY, "id,u,v\n90,1,2\n91,6,7\n", ["cat", "dog"]),
-        (CLEAN, "length,width\n,\n6,7\n", [None, "dog"]),
+        (CLEAN, "length,width\n,\n6,7\n", ["dog", "dog"]),
     ],
 )
 def test_second_files_with_odd_tops(shell, training, second, labels):
@@ -202,11 +200,20 @@ def test_the_summary_states_every_choice(shell):
         "a.csv",
         "Survey\nn;size;year;place;answer\n" + "\n".join(rows).replace(",", ";").replace("0;Yes", "0;yes", 1),
     )
-    text = shell.text("load a.csv")
-    form = ("10 rows", "Header on line 2", "semicolons", "lines 5, 10")
-    columns = ("features size, year", "Label: answer", "n (a row counter)", "place (text)")
-    for part in (*form, *columns, "`yes`, `Yes` as one class", "positive class is Yes"):
-        assert part in text
+    assert shell.text("load a.csv --label answer").splitlines() == [
+        "Loaded a.csv: 12 rows, features size, year, place; classes Yes (4) and no (8).",
+        "Label: answer.",
+        "The positive class is Yes.",
+        "Took `Yes`, `yes` as one class.",
+        "Categories, with a weight for each value: place (3).",
+        "Left out: n (a row counter).",
+        "Filled 2 gaps with the training median: size (2).",
+        "Header on line 2; cells parted by semicolons.",
+        "Passed over as titles or comments: line 1.",
+    ]
+    assert "Skipped 2 rows with a missing value: lines 5, 10." in shell.text(
+        "load a.csv --label 5 --gaps skip"
+    )
     assert shell.json("data")["skipped"] == 2
 
 
@@ -216,7 +223,7 @@ def test_the_summary_states_every_choice(shell):
         ("Target,a,b\n1,5,0\n0,6,1\n", "", "Target", {"1": 1, "0": 1}, "1"),
         ("1.5,10\n2.5,9\n", "", "column 2", {"10": 1, "9": 1}, "10"),
         ("1.5,1\n2.5,1.0\n3.5,+1\n4.5,-1\n", "", "column 2", {"+1": 3, "-1": 1}, "+1"),
-        ("3,1.5\n1,2.5\n2,3.5\n1,4.5\n", "", "column 1", {"3": 1, "1": 2, "2": 1}, "3"),
+        ("3,1.5\n1,2.5\n2,3.5\n1,4.5\n", "", "column 1", {"3": 1, "1": 2, "2": 1}, None),
         ("a,b,c\nx,1,p\ny,2,q\nz,3,q\n", "--label A --classes z,x --positive x", "a", {"x": 1, "z": 1}, "x"),
         ("1.5,+\n2.5,-\n", "", "column 2", {"+": 1, "-": 1}, "+"),
         ("1.5,a\n2.5,A\n", "", "column 2", {"a": 1, "A": 1}, "a"),
@@ -239,7 +246,7 @@ def test_a_long_file_with_late_oddities(shell):
     lines[30_000], lines[40_000], lines[59_000] = "NA,1,a", "# a remark", '0.5,1,"é\nb"'
     rows[59_000] = [0.5, 1]
     del rows[40_000], rows[30_000]
-    assert "line 30001" in shell.text(f"load {write('a.csv', os.linesep.join(lines))}")
+    assert "line 30001" in shell.text(f"load {write('a.csv', os.linesep.join(lines))} --gaps skip")
     assert shell.workspace.data.x.tolist() == [row[:2] for row in rows]
     assert shell.json("data")["classes"]["é b"] == 1
     lines[-1] = "0.5,x,a"
@@ -256,7 +263,7 @@ def test_a_long_file_with_late_oddities(shell):
     ],
 )
 def test_a_second_file_is_matched_and_keeps_its_rows(shell, content):
-    shell.json(f"load {write('a.csv', CLEAN)}", "train 0 --start 1,2,-10")
+    shell.json(f"load {write('a.csv', CLEAN)} --gaps skip", "train 0 --start 1,2,-10")
     result = shell.json(f"predict {write('b.csv', content)} --out out.csv")
     assert (result["labels"], result["scores"]) == (["cat", None, "dog"], [-5, None, 10])
     with open("out.csv") as file:

@@ -3,9 +3,10 @@
 from typing import Any
 
 from perceptron_repl.data import spelling
+from perceptron_repl.data.dataset import Schema
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn import modelfile
-from perceptron_repl.shell.command import CLASSES, COLUMNS, SOURCES, Parameter, Result, command
+from perceptron_repl.shell.command import CLASSES, COLUMNS, SOURCES, Parameter, Result, choice, command
 from perceptron_repl.shell.workspace import Work, Workspace
 from perceptron_repl.tables import catalog
 from perceptron_repl.view import summary
@@ -13,27 +14,43 @@ from perceptron_repl.wording import listing
 
 READING = (
     Parameter("--missing", "A,B", "what marks a gap besides an empty cell (?, NA, null and the like)"),
-    Parameter("--decimal", ".|,", "the decimal mark; the other one is a thousands mark", offers=(".", ",")),
+    choice("--decimal", ".|,", "the decimal mark; the other one is then a thousands mark", (".", ",")),
     Parameter("--encoding", "NAME", "the text's encoding, such as utf-8, cp1252 or gbk"),
     Parameter("--sheet", "NAME", "which sheet of a workbook"),
 )
 
 
+def check_source(workspace: Workspace, source: str) -> None:
+    if source == "-" and not getattr(workspace.console, "stdin_is_free", True):
+        raise PerceptronError(
+            "Standard input brings the lines here, so it cannot bring a table too. Give the lines with -c."
+        )
+
+
+def _schema_fields(schema: Schema) -> dict[str, Any]:
+    return {
+        "features": schema.features,
+        "label": schema.label,
+        "positive": None if schema.positive is None else schema.answers[1],
+        "categories": {schema.features[at]: values for at, values in schema.encoder.categories.items()},
+    }
+
+
 def data_fields(work: Work) -> dict[str, Any]:
     data = work.data
     if work.saved:
-        schema = work.saved.model.schema
-        return {"features": schema.features, "label": schema.label, "positive": schema.sides[1]}
+        return _schema_fields(work.saved.model.schema)
     if data is None:
-        return dict(rows=0, skipped=0, features=[], label=None, classes={}, positive=None, means=[])  # noqa: C408
+        nothing: dict[str, Any] = {"features": [], "label": None, "positive": None, "categories": {}}
+        return {"rows": 0, "skipped": 0, "filled": 0, **nothing, "classes": {}, "means": []}
+    categories = data.schema.encoder.categories
     return {
         "rows": len(data),
         "skipped": data.skipped,
-        "features": data.schema.features,
-        "label": data.schema.label,
+        "filled": data.filled,
+        **_schema_fields(data.schema),
         "classes": data.counts,
-        "positive": data.schema.sides[1],
-        "means": data.means.tolist(),
+        "means": [None if at in categories else mean for at, mean in enumerate(data.means.tolist())],
         "notes": data.notes,
         **({"seed": data.recipe.seed} if data.recipe else {}),
     }
@@ -44,7 +61,11 @@ def describe(work: Work, lead: str) -> list[str]:
         return summary.describe(work.data, lead)
     if work.saved:
         schema = work.saved.model.schema
-        sides = " from ".join(schema.sides[::-1])
+        sides = (
+            f"{listing(schema.answers)} apart"
+            if schema.positive is None
+            else " from ".join(schema.answers[::-1])
+        )
         return [f"{lead}: a model that tells {sides}. Type values for {listing(schema.features)}."]
     return [f"{lead}: there is no data. Type rows, as in `add 3,3 +1`."]
 
@@ -70,7 +91,7 @@ def datasets(workspace: Workspace) -> Result:
     Parameter(
         "source",
         "SOURCE",
-        "a name from `datasets`, or a path",
+        "a name from `datasets`, a path, or - for standard input",
         also_offers=SOURCES,
         required=True,
         takes_rest=True,
@@ -78,14 +99,17 @@ def datasets(workspace: Workspace) -> Result:
     Parameter("--label", "COL", "the column of classes, by header or position", also_offers=COLUMNS),
     Parameter("--features", "A,B", "use just these columns; 3-7 is a range", also_offers=COLUMNS),
     Parameter("--ignore", "A,B", "leave these columns out", also_offers=COLUMNS),
-    Parameter("--classes", "A,B", "keep only these two classes", also_offers=CLASSES),
+    Parameter("--classes", "A,B", "keep only these classes", also_offers=CLASSES),
     Parameter(
         "--positive", "CLASS", "the positive class; of more than two, it faces the rest", also_offers=CLASSES
     ),
+    choice("--gaps", "fill|skip", "fill a gap (default), or skip its row", ("fill", "skip")),
+    *READING,
     examples=("load iris --features petal_length,petal_width", "load iris --classes versicolor,virginica"),
 )
 def load(workspace: Workspace, source: str, **options: str) -> Result:
     """Load a bundled set, a data file or a saved model."""
+    check_source(workspace, source)
     if source in catalog.BUNDLED or not modelfile.is_model(source):
         data = catalog.load(source, **options)
         return change(workspace, Work(data), f"Loaded {data.name}")

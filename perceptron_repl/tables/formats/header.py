@@ -2,16 +2,19 @@
 
 import math
 from collections import Counter
+from itertools import chain
 
 from perceptron_repl.data import classes, spelling
+from perceptron_repl.data.dataset import Schema
 from perceptron_repl.errors import PerceptronError
-from perceptron_repl.tables.cells import is_number_like, is_word
-from perceptron_repl.tables.layout import SPACES, Body, Layout, Row
+from perceptron_repl.tables.formats.layout import SPACES, Body, Layout, Row
+from perceptron_repl.tables.label import LABEL_HEADS
+from perceptron_repl.tables.words import cleaned, is_number_like, is_word
 
-LABEL_HEADS = ("label", "class", "target")
 
-
-def find_header(layout: Layout, rows: list[Row], body: Body, starts_quoted: bool) -> tuple[Row | None, int]:
+def find_header(
+    layout: Layout, rows: list[Row], body: Body, starts_quoted: bool, like: Schema | None
+) -> tuple[Row | None, int]:
     """Go down past titles and comments to the data, and take the fullest row of names on the way."""
     usual = sorted(sum(bool(cell.strip()) for cell in cells) for cells in body)[len(body) // 2]
     heads: list[Row] = []
@@ -23,11 +26,13 @@ def find_header(layout: Layout, rows: list[Row], body: Body, starts_quoted: bool
             continue
         is_under_header = bool(heads) and heads[-1].filled >= usual and _has_values(row.cells, layout, body)
         names = None if is_under_header else _as_names(row, layout, body, starts_quoted)
-        if names and _is_header(names, layout, [cells for cells in body if cells is not row.cells]):
+        verdict = _by_model(names, like) if names and like else None
+        below = [cells for cells in body if cells is not row.cells]
+        if names and (_is_header(names, layout, below, like is not None) if verdict is None else verdict):
             heads.append(names)
             if names.filled >= usual:
                 data.clear()  # what stood above a full header was not data
-        elif is_under_header or not _is_title(row.cells, layout):
+        elif is_under_header or verdict is False or not _is_title(row.cells, layout, below):
             data.append(row)
             if row.filled >= usual:
                 break
@@ -84,20 +89,42 @@ def _has_values(cells: list[str], layout: Layout, body: Body) -> bool:
     return any(map(is_number_like, cells)) or any(known)
 
 
-def _is_title(cells: list[str], layout: Layout) -> bool:
+def _is_title(cells: list[str], layout: Layout, below: Body) -> bool:
     """A title has no numbers, or starts with a word and is not as wide as the table."""
-    if not any(map(is_number_like, cells)):
-        for_numbers = [cell for place, cell in enumerate(cells) if place not in layout.text_columns]
-        return len(cells) != layout.width or any(map(is_word, for_numbers))
-    return is_word(cells[0]) and len(cells) != layout.width and 0 not in layout.text_columns
+    if any(map(is_number_like, cells)):
+        is_short = len(cells) != layout.width and (0 not in layout.text_columns or layout.is_all_text)
+        return is_word(cells[0]) and is_short
+    if len(cells) != layout.width:
+        return True
+    is_lone = layout.width > 2 and not "".join(cells[1:]).strip()
+    return bool(_names_for_numbers(cells, layout, below)) or (
+        is_lone and _is_new(cells[0], _column(below, 0))
+    )
 
 
-def _is_header(row: Row, layout: Layout, below: Body) -> bool:
+def _names_for_numbers(cells: list[str], layout: Layout, below: Body) -> set[str]:
+    """The words that stand over columns of numbers, unless they recur there, as `more` does after 2 and 4."""
+    words = ((place, cell.strip()) for place, cell in enumerate(cells) if place not in layout.text_columns)
+    return {word for place, word in words if is_word(word) and word not in _column(below, place)}
+
+
+def _by_model(row: Row, like: Schema) -> bool | None:
+    """Whether a row of a second file is its header, where the model's own names or values tell."""
+    cells = {spelling.key(cleaned(cell)) for cell in row.cells}
+    if cells.issuperset(map(spelling.key, like.features)):
+        return True
+    values = set(map(spelling.key, chain(*like.encoder.categories.values())))
+    return False if cells & values and cells.isdisjoint(map(spelling.key, like.features)) else None
+
+
+def _is_header(row: Row, layout: Layout, below: Body, is_second_file: bool) -> bool:
     names = [name.strip() for name in row.cells]
     numeric = [name for place, name in enumerate(names) if place not in layout.text_columns]
-    named, numbers = {name for name in numeric if is_word(name)}, list(filter(is_number_like, numeric))
+    named, numbers = _names_for_numbers(names, layout, below), list(filter(is_number_like, numeric))
     texts = [place for place in layout.text_columns if is_word(names[place])]
     new = [place for place in texts if _is_new(names[place], _column(below, place))]
+    if layout.is_all_text and _is_header_of_text(names, new, below):
+        return True
     if len(named) == 1 and not numbers and len(new) < len(texts) and len(numeric) == 1:
         raise PerceptronError(
             f"Line {row.line} could be the header, or a row with a word for a number. "
@@ -112,10 +139,17 @@ def _is_header(row: Row, layout: Layout, below: Body) -> bool:
     may_be_years = new and new == texts and len(below) > 3 and values
     if may_be_years and all(_is_far(name, _column(below, place)) for place, name in values):
         return True
-    return _is_numbering(names, below)
+    return _is_numbering(names, below, is_second_file)
 
 
-def _is_numbering(names: list[str], below: Body) -> bool:
+def _is_header_of_text(names: list[str], new: list[int], below: Body) -> bool:
+    """A row of data would repeat values of the columns below it."""
+    recurring = [place for place in range(len(names)) if 2 * len(set(_column(below, place))) <= len(below)]
+    is_mostly_new = len(below) >= 10 and 2 * len({*new} & {*recurring}) > len(recurring)
+    return is_mostly_new or (len(new) == sum(map(bool, names)) and 2 * len(new) > len(names))
+
+
+def _is_numbering(names: list[str], below: Body, is_second_file: bool) -> bool:
     """Whether it is 0,1,2... as pandas writes for unnamed columns, and not a row of data by chance."""
     indexed = (
         not names[0]
@@ -133,6 +167,15 @@ def _is_numbering(names: list[str], below: Body) -> bool:
     is_name = is_word(names[-1]) if rest else count > 2
     if has_classes and is_name and _is_new(names[-1], list(last)):
         return True
+    figures = [cell for place in range(count) for cell in _column(below, indexed + place) if cell]
+    if figures and not rest and not any(map(str.isdecimal, figures)):
+        if any(cell.endswith((".0", ",0")) for cell in figures):  # so a whole number would not be bare
+            return True
+        if is_second_file and count > 1 and len(below) < 9:
+            raise PerceptronError(
+                f"Its first row, {','.join(names)}, could be pandas' header or data. "
+                "Delete it, or write its numbers as 0.0 and so on."
+            )
     # How likely whole numbers would be in these columns.
     shares = (
         (sum(map(str.isdecimal, _column(below, indexed + place))) + 1) / (len(below) + 2)

@@ -1,0 +1,173 @@
+"""ARFF, Weka's format: the attributes are declared, and then come the rows, dense or sparse."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from perceptron_repl.data import spelling
+from perceptron_repl.data.limits import MAX_FEATURES, check_size
+from perceptron_repl.errors import PerceptronError
+from perceptron_repl.tables.builder import Builder
+from perceptron_repl.tables.cells import Cells
+from perceptron_repl.tables.column import CATEGORY, DATE, NUMBER
+from perceptron_repl.tables.formats.splitting import regular_rows
+from perceptron_repl.tables.options import Request
+from perceptron_repl.tables.source import Text
+from perceptron_repl.tables.table import Table
+from perceptron_repl.tables.words import cleaned
+from perceptron_repl.wording import counted, listing
+
+_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+_ATTRIBUTE = rf"(?i)@attribute\s+({_QUOTED}|[^\s{{]+)\s*(?:\{{(.*)\}}|([a-z]+))"
+_KINDS = {"numeric": NUMBER, "real": NUMBER, "integer": NUMBER, "date": DATE, "string": None}
+
+
+class _Attribute(NamedTuple):
+    name: str
+    kind: str | None
+    values: tuple[str, ...] = ()  # of a category
+
+
+def recognises(opening: list[str]) -> bool:
+    first = next((line for line in map(str.strip, opening) if line and line[0] not in "%#"), "")
+    return bool(re.match(r"(?i)@(relation|attribute)\s", first + " "))
+
+
+def read(text: Text, request: Request) -> Table:
+    attributes, line = _declarations(text)
+    kinds = [attribute.kind for attribute in attributes]
+    check_size((text.most_lines - line) * 99 // 100, max(len(kinds) - 2 - kinds.count(None), len(kinds) // 2))
+    notation = request.options.notation(usual_marks=frozenset({"", "?"}))
+    builder, written = Builder(text.most_lines, len(attributes), (), notation), []
+    is_sparse: bool | None = None
+    for chunk in text.chunks(line):
+        if is_sparse is None and (first := next(_data_lines(chunk, line), None)):
+            is_sparse = first[1].startswith("{")
+        if is_sparse:
+            _add_sparse(builder, chunk, line, attributes)
+        else:
+            cells, lines = _dense(chunk, line, len(attributes))
+            builder.add(cells, lines)
+            written += [cells.compact()] if request.keeps_text else []
+        line += chunk.count("\n")
+        text.report(line)
+    if not builder.count:
+        raise PerceptronError("It has no rows of data after @data.")
+
+    header, notes = tuple(cleaned(each.name) for each in attributes), (*text.notes, "Read as ARFF.")
+    label = len(kinds) - 1 if kinds[-1] == CATEGORY else None
+    columns, rows = builder.columns(kinds), builder.lines[: builder.count]
+    table = Table(columns, rows, header, notation, notes, label=label, written=written)
+    _check_values(table, attributes)
+    return table
+
+
+def _declarations(text: Text) -> tuple[list[_Attribute], int]:
+    """The attributes, and the first line of data."""
+    attributes: list[_Attribute] = []
+    for number, line in enumerate(map(str.strip, chain(text.opening, text.rest)), 1):
+        if line.lower().startswith("@data") and attributes:
+            return attributes, number + 1
+        if line.lower().startswith("@attribute"):
+            found = re.match(_ATTRIBUTE, _without_comment(line))
+            if not found or (found[3] and found[3].lower() not in _KINDS):
+                raise PerceptronError(
+                    f"Line {number}: an attribute needs a name, then a list in braces or {listing(_KINDS)}."
+                )
+            kind, values = (_KINDS[found[3].lower()], ()) if found[3] else (CATEGORY, _values(found[2]))
+            attributes.append(_Attribute(_unquoted(found[1]), kind, tuple(values)))
+            check_size(1, min(len(attributes) // 2, MAX_FEATURES + 1))
+    raise PerceptronError("An ARFF file needs @attribute lines, and then @data. This one ends before that.")
+
+
+def _without_comment(line: str) -> str:
+    return (
+        re.sub(rf"({_QUOTED})|(?<![^\s,}}'\"])%.*", lambda found: found[1] or "", line)
+        if "%" in line
+        else line
+    )
+
+
+def _unquoted(value: str) -> str:
+    if len(value) < 2 or value[0] not in "'\"" or value[-1] != value[0]:
+        return value
+    return re.sub(r"\\(.)", lambda found: " " if found[1] in "nrt" else found[1], value[1:-1])
+
+
+def _items(line: str) -> list[str]:
+    """Parted by commas or, in a line without any, by spaces."""
+    if "'" not in line and '"' not in line:
+        return list(map(str.strip, line.split(",")))
+    return [item.strip() for item in re.findall(rf"((?:(?<![^\s,])(?:{_QUOTED})|[^,])*),", line + ",")]
+
+
+def _values(line: str) -> list[str]:
+    items = _items(line)
+    return list(map(_unquoted, items if len(items) > 1 else re.findall(rf"{_QUOTED}|\S+", line)))
+
+
+def _data_lines(chunk: str, first_line: int) -> Iterator[tuple[int, str]]:
+    lines = (_without_comment(line).strip() for line in chunk.split("\n"))
+    return ((number, line) for number, line in enumerate(lines, first_line) if line)
+
+
+def _dense(chunk: str, first_line: int, width: int) -> tuple[Cells, list[int]]:
+    is_plain = not any(mark in chunk for mark in '%"\\')
+    if is_plain and (cells := regular_rows(chunk.encode(errors="replace"), ",", width, quote="'")):
+        return cells, list(range(first_line, first_line + len(cells.starts)))
+    values, lines = [], []
+    for number, line in _data_lines(chunk, first_line):
+        row = _values(line)
+        if len(row) != width and row[width:] != [""]:
+            raise PerceptronError(
+                f"Line {number} has {counted(len(row), 'value')}, but the ARFF header declares {width}."
+            )
+        values += row[:width]
+        lines.append(number)
+    return Cells.of(values).shaped(-1, width), lines
+
+
+def _add_sparse(builder: Builder, chunk: str, first_line: int, attributes: list[_Attribute]) -> None:
+    """`{0 1.5, 3 yes}`. A number that is left out is 0, and a category has its first value."""
+    firsts = {
+        place: each.values[0] for place, each in enumerate(attributes) if each.values[:1] not in ((), ("0",))
+    }
+    columns: list[int] = []
+    values: list[str] = []
+    sizes, lines = [], []
+    for number, line in _data_lines(chunk, first_line):
+        try:
+            pairs = (item.split(None, 1) for item in _items(line[1:-1]) if item)
+            row = firsts | {int(place): value for place, value in pairs}
+            if line[0] + line[-1] != "{}" or not 0 <= min(row, default=0) <= max(row, default=0) < len(
+                attributes
+            ):
+                raise ValueError(line)
+        except ValueError as error:
+            raise PerceptronError(
+                f"Line {number} is not a sparse row, {{index value, ...}}, with indexes from 0 to "
+                f"{len(attributes) - 1}. Correct it."
+            ) from error
+        columns += row
+        values += row.values()
+        sizes.append(len(row))
+        lines.append(number)
+    rows = np.repeat(np.arange(len(lines)), np.array(sizes, int))
+    builder.add_sparse(Cells.of(map(_unquoted, values)), rows, np.array(columns, int), lines)
+
+
+def _check_values(table: Table, attributes: list[_Attribute]) -> None:
+    """A value that was not declared is damage, as where a file was cut short."""
+    for column, (name, kind, values) in zip(table.columns, attributes, strict=True):
+        if kind == CATEGORY:
+            declared = {*map(cleaned, values), *map(table.notation.number, values)}
+            is_stray = [not {value, spelling.to_number(value)} & declared for value in column.values]
+            if any(is_stray):
+                row = int(column.mapped(is_stray, gap=0).argmax())
+                raise PerceptronError(
+                    f"Line {table.lines[row]}: `{column.text(row)[:40]}` is not a declared value of "
+                    f"{cleaned(name)}. Correct it."
+                )

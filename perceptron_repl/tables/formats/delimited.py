@@ -1,0 +1,162 @@
+"""CSV and its kin: cells parted by commas, semicolons, tabs, bars or spaces."""
+
+import io
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+import numpy as np
+
+from perceptron_repl.data import spelling
+from perceptron_repl.data.arrays import Ints
+from perceptron_repl.data.limits import check_size
+from perceptron_repl.errors import PerceptronError
+from perceptron_repl.tables.builder import Builder
+from perceptron_repl.tables.cells import Cells
+from perceptron_repl.tables.formats.header import find_header
+from perceptron_repl.tables.formats.layout import DELIMITERS, Row, decimal_mark, sniff, split
+from perceptron_repl.tables.formats.splitting import regular_rows
+from perceptron_repl.tables.options import Request
+from perceptron_repl.tables.source import Text
+from perceptron_repl.tables.table import Table
+from perceptron_repl.tables.words import cleaned, is_number_like, is_word
+from perceptron_repl.wording import counted, listing
+
+_SNIFFED_LINES = 200
+_SNIFFED_COLUMNS_TIMES_LINES = 20_000  # of a wide table, fewer lines tell as much
+_TOTALS = ("total", "totals", "grand total", "sum", "average", "mean", "summe", "合计", "总计")
+
+
+def read(text: Text, request: Request, is_sheet: bool = False) -> Table:
+    """A workbook's sheet comes parted by tabs, and its numbers are in no doubt."""
+    table = _Reader(text, request, is_sheet).read()
+    _check_for_totals(table, request)
+    return table
+
+
+class _Reader:
+    def __init__(self, text: Text, request: Request, is_sheet: bool) -> None:
+        self.text, self.request, self.is_sheet = text, request, is_sheet
+        sample = _sample(text.opening)
+        self.layout, rows, body = sniff(sample, "\t" if is_sheet else None)
+        starts_quoted = all(line.startswith('"') for line in sample[1:] if line.strip())
+        self.header, self.first_line = find_header(self.layout, rows, body, starts_quoted, request.like)
+        mark = request.options.decimal or decimal_mark(body, self.layout.delimiter, is_sheet)
+        self.notation = request.options.notation(mark)
+        self.line = self.first_line
+        self.comments: list[int] = []
+        self.bare_lines: list[int] = []
+
+    def read(self) -> Table:
+        layout, most_rows = self.layout, self.text.most_lines
+        # No column has a role yet, so there is room for a label, an id, some text and a few comments.
+        features = max(layout.width - 2 - len(layout.text_columns), layout.width // 2)
+        check_size((most_rows - self.first_line) * 99 // 100, features)
+        builder, written = Builder(most_rows, layout.width, layout.text_columns, self.notation), []
+        for chunk in self.text.chunks(self.first_line):
+            cells, lines = self._read_at_once(chunk) or self._read_by_row(chunk)
+            builder.add(cells, lines)
+            written += [cells.compact()] if self.request.keeps_text else []
+            self.text.report(self.line)
+
+        bare = np.searchsorted(builder.lines[: builder.count], self.bare_lines)
+        while len(bare) and bare[-1] == builder.count - 1:  # a spreadsheet's unused rows
+            bare, builder.count = bare[:-1], builder.count - 1
+        if not builder.count:
+            raise PerceptronError("It has no rows of data.")
+        header = tuple(map(cleaned, self.header.cells)) if self.header else None
+        columns, lines = builder.columns(), builder.lines[: builder.count]
+        return Table(columns, lines, header, self.notation, self._notes(), bare, written=written)
+
+    def _read_at_once(self, chunk: str) -> tuple[Cells, Ints] | None:
+        cells = regular_rows(chunk.encode(errors="replace"), self.layout.delimiter, self.layout.width)
+        if cells is None:
+            return None
+        first = cells.data.take(cells.starts[:, 0])
+        may_be_comment = ((first == ord("#")) | (first == ord("`"))).any()
+        if may_be_comment or not cells.sizes[cells.sizes[:, 0] == 0].any(axis=1).all():
+            return None
+        self.line += len(first)
+        return cells, np.arange(self.line - len(first), self.line)
+
+    def _read_by_row(self, chunk: str) -> tuple[Cells, Ints]:
+        """A quoted cell may run on past the chunk's end."""
+        rows = list(self._rows(chain(io.StringIO(chunk), self.text.rest), self.line + chunk.count("\n")))
+        cells = Cells.of(cell.strip() for row in rows for cell in row.cells)
+        return cells.shaped(-1, self.layout.width), np.array([row.line for row in rows], int)
+
+    def _rows(self, lines: Iterable[str], end: int) -> Iterator[Row]:
+        for row in split(lines, self.layout.delimiter, self.line):
+            if row.last_line > row.line:
+                self._check_quotes(row)
+            if not "".join(row.cells).strip():
+                if len(row.cells) > 1 or self.layout.width == 1:
+                    self.bare_lines.append(row.line)
+                    yield row._replace(cells=[""] * self.layout.width)
+            elif self.layout.is_comment(row.cells):
+                self.comments.append(row.line)
+            else:
+                yield row if len(row.cells) == self.layout.width else self._fitted(row)
+            self.line = row.last_line + 1
+            if self.line >= end:
+                return
+
+    def _check_quotes(self, row: Row) -> None:
+        """A stray quote would swallow the rows after it without a sign."""
+        layout, whole = self.layout, self.layout.delimiter.join(row.cells)
+        first, *later = (line.split(layout.delimiter) for line in whole.split("\n"))
+        full = [cells for cells in later if len(cells) == layout.width]
+        for_numbers = [
+            [cell for c, cell in enumerate(cells) if c not in layout.text_columns] for cells in full
+        ]
+        has_row = any(
+            any(map(is_number_like, cells)) and not any(map(is_word, cells)) for cells in for_numbers
+        )
+        never_closes = whole.count("\n") > row.last_line - row.line or row.last_line >= self.text.most_lines
+        if len(first) == layout.width and (has_row or len(full) > 1 or (full and never_closes)):
+            raise PerceptronError(
+                f"Line {row.line} opens a quote that runs on into other rows. Correct that line."
+            )
+
+    def _fitted(self, row: Row) -> Row:
+        layout, cells = self.layout, row.cells
+        filled = [cell for cell in cells if cell.strip()]
+        if len(filled) == layout.width and layout.delimiter == "\t":
+            return row._replace(cells=filled)  # tabs doubled to line things up
+        if len(cells) > layout.width and not "".join(cells[layout.width :]).strip():
+            return row._replace(cells=cells[: layout.width])
+        raise PerceptronError(
+            f"Line {row.line} has {counted(len(cells), 'cell')} but the table has {layout.width}, "
+            f"parted by {DELIMITERS[layout.delimiter]}. Correct that line, or start it with #."
+        )
+
+    def _notes(self) -> tuple[str, ...]:
+        form = [f"Header on line {self.header.line}" if self.header else "No header"]
+        if not self.is_sheet:
+            form.append(f"cells parted by {DELIMITERS[self.layout.delimiter]}")
+        if self.notation.decimal == ",":
+            form.append("decimal commas")
+        notes = [*self.text.notes, "; ".join(form) + "."]
+        header = range(self.header.line, self.header.last_line + 1) if self.header else range(0)
+        above = enumerate(self.text.opening[: self.first_line - 1], 1)
+        titles = [line for line, text in above if line not in header and text.strip(" ,;\t\n")]
+        if passed := titles + self.comments:
+            notes.append(f"Passed over as titles or comments: line {listing(passed, 3)}.")
+        return tuple(map(spelling.printable, notes))
+
+
+def _sample(opening: list[str]) -> list[str]:
+    usual = sorted(opening[:_SNIFFED_LINES], key=len)[min(len(opening), _SNIFFED_LINES) // 2]
+    width = max(map(usual.count, DELIMITERS)) + 1
+    return opening[: min(_SNIFFED_LINES, max(_SNIFFED_COLUMNS_TIMES_LINES // width, 25))]
+
+
+def _check_for_totals(table: Table, request: Request) -> None:
+    like, last = request.like, len(table) - 1
+    known = [*like.classes, *chain(*like.encoder.categories.values())] if like else []
+    for column in (column for column in table.columns if column.words):
+        word = spelling.key(column.text(last))
+        is_total = word.rstrip(":") in _TOTALS and word not in map(spelling.key, known)
+        if is_total and column.word_counts[column.codes[last]] == 1:
+            raise PerceptronError(
+                f"Line {table.lines[last]} looks like a row of totals. Delete it, or start it with #."
+            )

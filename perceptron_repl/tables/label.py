@@ -1,0 +1,146 @@
+"""Which column is the label. Where two could be, the user is asked."""
+
+import re
+
+from perceptron_repl.data import classes
+from perceptron_repl.data.limits import MAX_CLASSES
+from perceptron_repl.errors import PerceptronError
+from perceptron_repl.tables.column import CATEGORY
+from perceptron_repl.tables.features import FEW_ROWS, FEW_VALUES, is_date_column, is_id_head
+from perceptron_repl.tables.options import Doubt
+from perceptron_repl.tables.table import Table
+from perceptron_repl.wording import listing
+
+LABEL_HEADS = ("label", "class", "target")
+_LAST_HEADS = ("class", "y", "outcome", "output", "out", "result")
+_VERY_WIDE = 100  # among so many unnamed columns, as of pixels, a label is at one end
+# These only put the lines of a question in order.
+_TELLING_WORDS = (
+    r"(?i)label|target|class$|surviv|default|churn|attrit|exited|fraud|fail|fault|defect|diagnos|species|spam"
+    r"|disease|death|died|approv|admit|accept|purchas|click|convert|respon|subscrib|\boutcome|\bresult|^y$|^left$"
+)
+_HINTING_WORDS = r"(?i)type|status|kind|categor|group|grade|quality|income|risk|^(is|has)[\W_]"
+
+
+def find_label(table: Table, free: list[int]) -> int:
+    """`free` are the columns that no option has given another role."""
+    if not free:
+        raise PerceptronError("No column is left for the label. Name one with --label.")
+    last = next((column for column in reversed(free) if table[column].filled), free[-1])
+    is_careful = table.header is not None and len(table) >= FEW_ROWS  # else too little tells rivals apart
+    headed = _headed(table, free, last, is_careful)
+    if len(headed) == 1:
+        return headed[0]
+    if headed:
+        raise _question(table, headed, last)
+
+    is_last = _has_classes(table, last) and table.share_filled(last) >= 2 / 3
+    is_class_elsewhere = "class" in (table.keys[column] for column in free)
+    has_rivals = is_careful and bool(_rivals(table, free, last))
+    if is_last and _recurs(table, last) and not is_class_elsewhere and not has_rivals:
+        return last
+    likely = [column for column in free if _may_be_label(table, column) and _recurs(table, column)]
+    if not table.header and len(free) > _VERY_WIDE:
+        likely = [column for column in likely if column in (free[0], last)] or likely
+    if _heads_last(table, last, free):
+        return last
+    # A last column of one class, or with a class of one row, is taken only for want of any other.
+    is_plain = len(likely) == 1 and (likely[0] == free[0] or table[likely[0]].is_text) and not is_last
+    if last not in likely and (is_last or (_is_one_side(table, last) and not is_plain and len(likely) < 3)):
+        likely.append(last)
+    if len(likely) == 1:
+        return likely[0]
+    raise _question(table, likely, last)
+
+
+def _headed(table: Table, free: list[int], last: int, is_careful: bool) -> list[int]:
+    """The columns that a heading, or the file's format, makes the label."""
+    headed = [column for column in free if table.keys[column] in LABEL_HEADS]
+    if table.label in free:
+        return list({table.label, *(column for column in headed if table[column].declared == CATEGORY)})
+    if not is_careful:
+        return headed
+    if sure := [column for column in headed if table.keys[column] != "class" or column == last]:
+        return sure
+    unrivalled = [column for column in headed if not _rivals(table, free, column)]
+    return unrivalled + [last] * _heads_last(table, last, free)
+
+
+def _heads_last(table: Table, last: int, free: list[int]) -> bool:
+    """Beside a column x, and another that holds classes, a y of many numbers is more likely a coordinate."""
+    column = table[last]
+    if table.keys[last] not in _LAST_HEADS or not column.filled or not column.has_at_most(MAX_CLASSES):
+        return False
+    if column.is_text or column.distinct <= 2:
+        return True
+    is_coordinate = table.keys[last - 1 : last + 1] == ["x", "y"] and any(
+        _is_rival(table, other) for other in free if other < last - 1
+    )
+    return column.is_whole and column.distinct <= max(FEW_VALUES, len(table) // 5) and not is_coordinate
+
+
+def _has_classes(table: Table, place: int) -> bool:
+    """Two values, or text that recurs. Text that is different on nearly every row is a name or a remark."""
+    column = table[place]
+    if not column.is_text:
+        return column.has_at_most(2 + len(column.words)) and 2 in (
+            column.distinct,
+            len(column.number_tally[0]),
+        )
+    count = column.distinct
+    recurs = 1 < count < len(table) and (count <= FEW_VALUES or 2 * count < len(table))
+    return (count == 2 or recurs) and not is_date_column(column)
+
+
+def _may_be_label(table: Table, place: int) -> bool:
+    column = table[place]
+    most = max(FEW_VALUES, min(MAX_CLASSES, len(table) // 5)) if column.is_text else FEW_VALUES
+    if not column.has_at_most(min(most, len(table) - 1)) or column.distinct < 2 or not column.is_whole:
+        return False
+    return (
+        table.share_filled(place) > 0.5 and not is_id_head(table.heads[place]) and not is_date_column(column)
+    )
+
+
+def _recurs(table: Table, place: int) -> bool:
+    """Not as in a pixel at the edge of a picture: nearly always 0, with a few other values once each."""
+    column = table[place]
+    is_lone = column.counts == 1
+    return len(table) < 2 * FEW_VALUES or column.is_text or 2 * int(is_lone.sum()) < len(is_lone)
+
+
+def _is_one_side(table: Table, place: int) -> bool:
+    column = table[place]
+    return column.has_at_most(1) and any(map(classes.sides_around, column.values))
+
+
+def _is_rival(table: Table, place: int) -> bool:
+    column = table[place]
+    return column.has_at_most(FEW_VALUES if column.is_text else 2) and _may_be_label(table, place)
+
+
+def _rivals(table: Table, free: list[int], label: int) -> list[int]:
+    return [column for column in free if column != label and _is_rival(table, column)]
+
+
+def _question(table: Table, likely: list[int], last: int) -> PerceptronError:
+    if not likely:
+        examples = listing((table[last].text(row)[:20] for row in range(min(len(table), 3))), 3)
+        return PerceptronError(
+            f"No column holds a few classes, as a label does. The last, {table.title(last)}, has "
+            f"{table[last].distinct:,} distinct values ({examples}). Name the label with --label."
+        )
+    first = next((place for place in range(table.width) if not is_id_head(table.heads[place])), 0)
+    first = first + 1 if first not in likely and table[first].distinct == len(table) else first
+
+    def likelihood(place: int) -> float:
+        head = table.heads[place]
+        by_name = 4 if re.search(_TELLING_WORDS, head) else 1 if re.search(_HINTING_WORDS, head) else 0
+        by_place = 2.25 if place == last else 2 if place == first else 0
+        return by_name + by_place + 0.5 * (table[place].distinct == 2) + 0.3 * table[place].is_text
+
+    best = sorted(likely, key=likelihood, reverse=True)[:3]
+    kinds = [f"{table.title(place)} ({listing((v[:20] for v in table[place].values), 3)})" for place in best]
+    others = " For another, give --label its name." if len(likely) > 3 else ""
+    question = f"Which column is the label: {', '.join(kinds[:-1])} or {kinds[-1]}?{others}"
+    return Doubt(question, [{"label": table.handle(place)} for place in best])

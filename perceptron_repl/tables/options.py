@@ -1,0 +1,49 @@
+"""What a user can say about a file, and asking for it where two readings fit."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from perceptron_repl.data.encoder import GAP_MARKS
+from perceptron_repl.errors import PerceptronError
+from perceptron_repl.tables.words import Notation
+
+if TYPE_CHECKING:
+    from perceptron_repl.data.dataset import Schema
+
+
+class Options(NamedTuple):
+    """As typed."""
+
+    label: str | None = None
+    features: str | None = None
+    ignore: str | None = None
+    classes: str | None = None
+    positive: str | None = None
+    gaps: str = "fill"
+    missing: str | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+
+    def notation(self, decimal: str = ".", usual_marks: frozenset[str] = GAP_MARKS) -> Notation:
+        """What was typed wins over what the file suggests."""
+        if self.missing is not None:
+            usual_marks = frozenset({"", *(mark.strip().lower() for mark in self.missing.split(","))})
+        return Notation(self.decimal or decimal, self.decimal is not None, usual_marks)
+
+
+class Request(NamedTuple):
+    """What a file is read for."""
+
+    options: Options
+    like: "Schema | None" = None  # for a second file: that of the model's own data
+    keeps_text: bool = False  # to write the cells out again
+    is_glance: bool = False  # at the first lines only
+
+
+class Doubt(PerceptronError):
+    """Each of `answers` holds options that settle it, the likeliest first. `catalog` makes lines of them."""
+
+    def __init__(self, question: str, answers: Sequence[Mapping[str, str]]) -> None:
+        super().__init__(question)
+        self.answers = answers
