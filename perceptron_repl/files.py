@@ -1,13 +1,19 @@
 """Finding a file to read, and writing one without risk to what is already there."""
 
+import codecs
 import os
+import stat
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 
 from perceptron_repl.errors import PerceptronError
 
+Name = str | os.PathLike[str]
+STANDARD_OUTPUT = "-"
 
-def existing(name: str | os.PathLike[str], hint: str = "Check the name and the folder.") -> Path:
+
+def existing(name: Name, hint: str = "Check the name and the folder.") -> Path:
     path = Path(os.path.expanduser(name))
     if not os.path.exists(path):
         raise PerceptronError(f"There is no file `{name}`. {hint}")
@@ -16,27 +22,73 @@ def existing(name: str | os.PathLike[str], hint: str = "Check the name and the f
     return path
 
 
-def write(name: str | os.PathLike[str], pieces: Iterable[str], force: bool, encoding: str = "utf-8") -> None:
-    """Write beside the target and then rename, so that a failure leaves the old file whole."""
-    path = Path(os.path.realpath(os.path.expanduser(name)))
-    replacing = os.path.exists(path)
-    if replacing:
-        existing(name)
-        if not force:
-            raise PerceptronError(
-                f"`{name}` already exists. Choose another name, or add --force to replace it."
-            )
+def looks_like_json(name: str) -> bool:
+    """Even if it is damaged."""
+    path = os.path.expanduser(name)
+    if not os.path.isfile(path) or not os.access(path, os.R_OK):
+        return False
+    with open(path, "rb") as file:
+        return name.lower().endswith(".json") or file.read(64).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{")
+
+
+def state_folder() -> Path:
+    """Where what lasts from one session to the next is kept."""
+    return Path(os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state"), "perceptron-repl")
+
+
+def open_descriptor(name: Name) -> int | None:
+    """The output that a name such as `-` or /dev/stdout stands for. The shell may have opened it to append."""
+    if name == STANDARD_OUTPUT:
+        return 1
+    folder, last = os.path.split(os.path.abspath(name))
+    if folder in ("/dev/fd", "/proc/self/fd") and last.isdecimal():
+        return int(last)
+    for descriptor in (1, 2):
+        try:
+            if os.path.islink(name) and os.path.samestat(os.stat(name), os.fstat(descriptor)):
+                return descriptor
+        except OSError:
+            continue
+    return None
+
+
+def write(name: Name, pieces: Iterable[str], force: bool, encoding: str = "utf-8") -> None:
+    write_bytes(name, codecs.iterencode(pieces, encoding, "backslashreplace"), force)
+
+
+def write_bytes(name: Name, pieces: Iterable[bytes], force: bool) -> None:
+    """A file is replaced only when its successor is whole. A device or a pipe is written to as it is."""
+    path = os.path.expanduser(name)
+    if os.path.isdir(path) or not os.path.basename(path):
+        raise PerceptronError(f"`{name}` names a folder. Add a name for the file.")
+    try:
+        descriptor = open_descriptor(path)
+        if descriptor is None and (os.path.isfile(path) or not os.path.exists(path)):
+            if os.path.exists(path) and not force:
+                raise PerceptronError(
+                    f"`{name}` already exists. Choose another name, or add --force to replace it."
+                )
+            _replace(Path(os.path.realpath(path)), pieces)
+        elif descriptor is None and stat.S_ISBLK(os.stat(path).st_mode):
+            raise PerceptronError(f"`{name}` is a disk. Name a file.")
+        else:
+            sys.stdout.flush()
+            with open(path if descriptor is None else descriptor, "wb", closefd=descriptor is None) as stream:
+                stream.writelines(pieces)
+    except OSError as error:
+        raise PerceptronError(f"Cannot write `{name}`: {error.strerror}. Try another place.") from error
+
+
+def _replace(path: Path, pieces: Iterable[bytes]) -> None:
     draft = path.with_name(f".perceptron-{os.urandom(6).hex()}.part")
     try:
-        with draft.open("x", encoding=encoding, newline="") as file:
-            if replacing:
+        with draft.open("xb") as file:
+            if path.exists():
                 draft.chmod(path.stat().st_mode)
             file.writelines(pieces)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
-    except OSError as error:
-        raise PerceptronError(f"Cannot write `{name}`: {error.strerror}. Try another place.") from error
     finally:
         if os.path.exists(draft):
             draft.unlink()
