@@ -26,10 +26,6 @@ def built(job: str, shape: tuple[int, ...], part: Callable[[slice], Floats]) -> 
     return whole
 
 
-def aligned_copy(values: Floats) -> Floats:
-    """A copy that starts on a cache line, which vector instructions read about a tenth faster."""
-    room = np.empty(values.size + 8)
-    first = -room.ctypes.data % 64 // 8
-    copy = room[first : first + values.size].reshape(values.shape)
-    copy[...] = values
-    return copy
+def longest_row(x: Floats) -> float:
+    """At least the length of the longest, from one fast pass. NaN if any value is."""
+    return float(np.sqrt(np.max([np.vdot(x[piece], x[piece]) for piece in pieces(len(x), x.shape[1], 1 << 16)])))

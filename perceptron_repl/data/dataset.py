@@ -56,14 +56,12 @@ class Schema(NamedTuple):
         places = {name: place for place, name in enumerate(self.answers)}
         if self.positive is None or len(self.classes) == 1:
             return np.array([places[name] for name in self.classes], np.int8)
-        return (np.arange(len(self.classes)) == self.positive).view(np.int8)
+        return np.array([code == self.positive for code in range(len(self.classes))], np.int8)
 
     @property
-    def sides(self) -> tuple[str, ...]:
-        return self.answers
-
-    def side(self, sign: int) -> str:
-        return self.sides[int(sign > 0)]
+    def vectors(self) -> int:
+        """How many sets of weights a model has: two answers share one."""
+        return len(self.classes) if self.positive is None else 1
 
     def check_point(self, point: Sequence[float]) -> None:
         if len(point) != len(self.features):
@@ -80,6 +78,7 @@ class Recipe(NamedTuple):
     dims: int = 2
     spread: float | None = None
     noise: float = 0.0
+    gap: float | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,12 +107,6 @@ class Dataset:
         return self.schema.answer_of.take(self.codes)
 
     @cached_property
-    def y(self) -> Ints:
-        """+1 for each row of the positive class, -1 for the others."""
-        signs: Ints = (self.codes == self.schema.positive).view(np.int8) * 2 - 1
-        return signs
-
-    @cached_property
     def counts(self) -> dict[str, int]:
         counts = np.bincount(self.codes, minlength=len(self.schema.classes))
         return dict(zip(self.schema.classes, counts.tolist(), strict=True))
@@ -130,12 +123,6 @@ class Dataset:
             return self.x.min(axis=0), self.x.max(axis=0)
         least, most = np.array([(column.min(), column.max()) for column in self.x.T]).T  # faster if narrow
         return least, most
-
-    @property
-    def baseline(self) -> float:
-        """The accuracy of always answering the commoner side."""
-        share = float(np.mean(self.y > 0))
-        return max(share, 1 - share)
 
     def subset(self, rows: Ints) -> "Dataset":
         x = built("Taking rows", (len(rows), self.x.shape[1]), lambda piece: self.x.take(rows[piece], 0))

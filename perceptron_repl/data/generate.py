@@ -1,5 +1,6 @@
 """Made-up datasets. Each kind sets up a target and gives back a way to draw points from it."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple, TypeAlias
@@ -16,6 +17,8 @@ from perceptron_repl.errors import PerceptronError
 
 PLACES = 4  # few enough to check a logged step by hand
 MAX_SPREAD = 1e6
+_OVERLAP = 0.5  # of the moons, upwards
+_MOST_KEPT_FOR_LAST = 10_000  # rows; beside more, `load last` brings back only those that were typed
 
 # Given row numbers, draws their points and says which are positive.
 Draw: TypeAlias = Callable[[range], tuple[Floats, Mask]]
@@ -86,7 +89,20 @@ def _circles(chance: Floats, positive: Mask) -> tuple[Floats, Floats]:
 @_flat
 def _moons(chance: Floats, positive: Mask) -> tuple[Floats, Floats]:
     across, up = np.cos(np.pi * chance), np.sin(np.pi * chance)
-    return np.where(positive, 1 - across, across), np.where(positive, 0.5 - up, up)
+    return np.where(positive, 1 - across, across), np.where(positive, _OVERLAP - up, up)
+
+
+def _parted(moons: Draw, gap: float) -> Draw:
+    """The lower moon's top lies `gap` below the upper one's foot. Blur that crosses those edges is folded back."""
+    edge = math.ceil(gap / 2 * 10**PLACES) / 10**PLACES
+
+    def draw(rows: range) -> tuple[Floats, Mask]:
+        x, positive = moons(rows)
+        depth = np.abs(x[:, 1] - _OVERLAP * positive) + edge
+        x[:, 1] = np.where(positive, -depth, depth)
+        return x, positive
+
+    return draw
 
 
 class Kind(NamedTuple):
@@ -111,6 +127,10 @@ def _check(recipe: Recipe) -> None:
         raise PerceptronError("--noise is the share of labels flipped, from 0 to 1. For 5%, type 0.05.")
     if recipe.spread is not None and KINDS[recipe.kind].spread is None:
         raise PerceptronError(f"`{recipe.kind}` fills its box evenly, so it takes no --spread.")
+    if recipe.gap is not None and recipe.kind != "moons":
+        raise PerceptronError("--gap goes only with `generate moons`.")
+    if abs(recipe.gap or 0) > MAX_SPREAD:
+        raise PerceptronError(f"--gap must be from -{MAX_SPREAD:,.0f} to {MAX_SPREAD:,.0f}.")
     if not 0 <= (recipe.spread or 0) <= MAX_SPREAD:
         raise PerceptronError(f"--spread must be from 0 to {MAX_SPREAD:,.0f}.")
 
@@ -120,6 +140,7 @@ def samples(recipe: Recipe, *more_sizes: int) -> Iterator[Dataset]:
     _check(recipe)
     dice, kind = Dice(recipe.seed, POINTS), KINDS[recipe.kind]
     draw = kind.target(dice, recipe.dims, (kind.spread or 0) if recipe.spread is None else recipe.spread)
+    draw = draw if recipe.gap is None else _parted(draw, recipe.gap)
     schema = Schema(Encoder(default_names(recipe.dims)), "label", ("+1", "-1"), positive=0)
     for size in (recipe.points, *more_sizes):
         x, positive = np.empty((size, recipe.dims)), np.empty(size, bool)
@@ -128,7 +149,12 @@ def samples(recipe: Recipe, *more_sizes: int) -> Iterator[Dataset]:
         if flips := round(recipe.noise * size):
             positive[np.argpartition(dice.uniform(size), flips - 1)[:flips]] ^= True
         yield dataset_of(
-            recipe.kind, schema, x.round(PLACES, out=x), (~positive).view(np.int8), recipe=recipe
+            recipe.kind,
+            schema,
+            x.round(PLACES, out=x),
+            (~positive).view(np.int8),
+            recipe=recipe,
+            private=size * (size > _MOST_KEPT_FOR_LAST),
         )
 
 

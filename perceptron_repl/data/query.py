@@ -38,7 +38,10 @@ def read(text: str, encoder: Encoder) -> Query:
             point.append(_value(word, feature, encoder))
             if feature in encoder.categories and point[-1] == UNSEEN:
                 notes.append(_unseen(word, feature, encoder))
-    return Query(tuple(map(float, point)), (*notes, *_filled(gaps, point, encoder)))
+    return Query(
+        tuple(value * 1.0 if isinstance(value, int) else value for value in point),
+        (*notes, *_filled(gaps, point, encoder)),
+    )
 
 
 def is_query(text: str, encoder: Encoder) -> bool:
@@ -64,7 +67,7 @@ def word_for(value: float, feature: int, encoder: Encoder) -> str:
     """One feature's value, without the quotes that typing it may need."""
     if feature in encoder.categories:
         return "?" if value == UNSEEN else encoder.categories[feature][int(value)]
-    return str(bool(value)) if feature in encoder.flags and value in (0, 1) else f"{value + 0.0:.10g}"
+    return str(bool(value)) if feature in encoder.flags and value in (0, 1) else _number(value)
 
 
 def example(encoder: Encoder) -> str:
@@ -221,6 +224,10 @@ def _filled(gaps: list[int], point: list[float], encoder: Encoder) -> list[str]:
 
 def _shown(value: float, feature: int, encoder: Encoder) -> str:
     return _typed(word_for(value, feature, encoder))
+
+
+def _number(value: float) -> str:
+    return spelling.as_typed(value) if isinstance(value, spelling.Ratio) else f"{value + 0.0:.10g}"
 
 
 def _choices(feature: int | None, encoder: Encoder) -> list[str]:

@@ -10,7 +10,7 @@ import numpy as np
 from perceptron_repl.data.arrays import Floats, Ints
 
 # One seed serves several purposes, each with a stream of its own.
-ORDER, POINTS, FOLDS = range(3)
+ORDER, POINTS, FOLDS, START = range(4)
 
 
 def seed_or_fresh(seed: int | None) -> int:

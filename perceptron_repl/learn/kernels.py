@@ -4,45 +4,45 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_repl import progress
-from perceptron_repl.data.arrays import Floats, pieces
-from perceptron_repl.errors import PerceptronError
+from perceptron_repl.data.arrays import Floats
 
-MAX_DUAL_ROWS = 10_000  # their Gram matrix takes 800 MB
-_MAX_PRODUCT = 1e250  # leaves room to add them up
-PRODUCTS_AT_A_TIME = 1 << 17
+MAX_DUAL_ROWS = 10_000  # if every one of them updates, their inner products take 800 MB
 
 
 class Kernel(NamedTuple):
     name: str
-    degree: int
-    gamma: float
+    degree: int = 2
+    gamma: float = 0.0
 
-    def products(self, points: Floats, others: Floats) -> Floats:
-        """Of each of `points` with each of `others`."""
-        if self.name == "linear":
-            return points @ others.T
-        if self.name == "poly":
-            with np.errstate(over="ignore"):
-                return np.asarray((points @ others.T + 1) ** self.degree)
-        # Measured from a point of the data, or squares far from 0 would drown the distances.
-        points, others = points - others[:1], others - others[:1]
-        squares = (points**2).sum(axis=1)[:, None] + (others**2).sum(axis=1) - 2 * points @ others.T
-        with np.errstate(over="ignore"):
-            return np.asarray(np.exp(-self.gamma * np.maximum(squares, 0)))
+    def products(self, points: Floats, others: Floats, one: int = 1) -> Floats:
+        """Of each of `points` with each of `others`, all counted in units of 1/`one`."""
+        return self.finish(self.left(points, others[:1], one) @ self.right(others, others[:1], one))
 
-    def gram(self, points: Floats) -> Floats:
-        if len(points) > MAX_DUAL_ROWS:
-            raise PerceptronError(
-                f"The dual form and kernels keep a product for each pair of rows, so their limit is "
-                f"{MAX_DUAL_ROWS:,} rows. Use fewer rows, or --form primal."
-            )
-        gram = np.empty((len(points), len(points)))
-        for piece in progress.each("Inner products", pieces(len(gram), len(gram), 8 * PRODUCTS_AT_A_TIME)):
-            gram[piece] = self.products(points[piece], points)
-            if not np.abs(gram[piece]).max() <= _MAX_PRODUCT:
-                raise PerceptronError("The kernel's values would overflow. Add --scale, or lower --degree.")
-        return gram
+    # Each kernel is a function of one product of matrices. The right one can be made once, for many rows.
+    # rbf measures from a point of the data, or squares far from 0 would drown the distances.
+
+    def left(self, points: Floats, origin: Floats, one: int) -> Floats:
+        if self.name != "rbf" or not len(origin):
+            return self.right(points, origin, one).T
+        points = points - origin
+        squares = np.einsum("ij,ij->i", points, points)
+        return self.gamma * np.column_stack([2 * points, -squares, np.full(len(points), -1.0)])
+
+    def right(self, points: Floats, origin: Floats, one: int) -> Floats:
+        ones = np.full(len(points), float(one * (self.name != "linear")))
+        if self.name != "rbf" or not len(origin):
+            return np.vstack([points.T, ones])
+        points = points - origin
+        return np.vstack([points.T, ones, np.einsum("ij,ij->i", points, points)])
+
+    def finish(self, products: Floats) -> Floats:
+        """In place."""
+        if self.name == "rbf":
+            # Clipped below too, as results that underflow take a hundred times longer.
+            np.exp(products.clip(-700, 0, out=products), out=products)
+        elif self.name == "poly":
+            products **= self.degree
+        return products
 
     def __str__(self) -> str:
         formulas = {

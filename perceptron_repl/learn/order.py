@@ -1,6 +1,7 @@
 """Which row each step visits: a pure function of the seed and the step."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -8,36 +9,45 @@ import numpy as np
 from perceptron_repl.data.arrays import Ints
 from perceptron_repl.data.randomness import ORDER, draws
 from perceptron_repl.errors import PerceptronError
-from perceptron_repl.learn import rule
-from perceptron_repl.learn.engine import Loop
+from perceptron_repl.learn import jit, loop
 
 
-def _bits(rows: int, seed: int, first: int, count: int) -> Ints:
-    return draws(seed, ORDER, first, count)
+class Deck:
+    """The rows to deal from, and the seed."""
+
+    def __init__(self, labels: Ints, seed: int) -> None:
+        self.labels, self.rows, self.seed = labels, len(labels), seed
+
+    def bits(self, first: int, count: int) -> Ints:
+        return draws(self.seed, ORDER, first, count)
+
+    @cached_property
+    def by_class(self) -> tuple[Ints, Ints, Ints]:
+        """The rows sorted by class, and where each class that has rows starts, and its size."""
+        sizes = np.bincount(self.labels)
+        sizes = sizes[sizes > 0]
+        return self.labels.argsort(kind="stable").astype(np.uint32), sizes.cumsum() - sizes, sizes
 
 
-@Loop
-def _scale_to_rows(bits: Ints, rows: int) -> None:
+def scale_to_rows(bits: Ints, rows: int) -> None:
     for turn in range(len(bits)):
         bits[turn] = bits[turn] * rows >> 32
 
 
-def _random(rows: int, seed: int, first: int, count: int) -> Ints:
-    visits = _bits(rows, seed, first, count)
-    _scale_to_rows(visits, rows)
+_scale_to_rows = jit.Loop(scale_to_rows)
+
+
+def _random(deck: Deck, first: int, count: int) -> Ints:
+    visits = deck.bits(first, count)
+    _scale_to_rows(visits, deck.rows)
     return visits
 
 
-def _repeated(pattern: Ints, count: int) -> Ints:
-    return np.tile(pattern, count // len(pattern))
+def _cyclic(deck: Deck, first: int, count: int) -> Ints:
+    return np.tile(np.arange(deck.rows, dtype=np.uint32), count // deck.rows)
 
 
-def _cyclic(rows: int, seed: int, first: int, count: int) -> Ints:
-    return _repeated(np.arange(rows, dtype=np.uint32), count)
-
-
-@Loop
-def _shuffle(bits: Ints, rows: int) -> None:
+def shuffle(bits: Ints, rows: int) -> None:
     """Turn each epoch's random bits into an order of the rows, by Fisher and Yates."""
     for epoch in range(0, len(bits), rows):
         for row in range(rows):
@@ -46,52 +56,74 @@ def _shuffle(bits: Ints, rows: int) -> None:
             bits[place] = row
 
 
-def _shuffled(rows: int, seed: int, first: int, count: int) -> Ints:
-    visits = _bits(rows, seed, first, count)
-    _shuffle(visits, rows)
+_shuffle = jit.Loop(shuffle)
+
+
+def _shuffled(deck: Deck, first: int, count: int) -> Ints:
+    visits = deck.bits(first, count)
+    _shuffle(visits, deck.rows)
+    return visits
+
+
+def _shuffled_once(deck: Deck, first: int, count: int) -> Ints:
+    return np.tile(_shuffled(deck, 0, deck.rows), count // deck.rows)
+
+
+def _balanced(deck: Deck, first: int, count: int) -> Ints:
+    """A random class, and then a random row of it."""
+    rows, starts, sizes = deck.by_class
+    bits = deck.bits(2 * first, 2 * count).astype(np.int64)
+    classes = bits[::2] * len(sizes) >> 32
+    visits: Ints = rows[starts[classes] + (bits[1::2] * sizes[classes] >> 32)]
     return visits
 
 
 class Order(NamedTuple):
-    visits: Callable[[int, int, int, int], Ints]  # for `count` steps after the `first`
+    visits: Callable[[Deck, int, int], Ints]  # for `count` steps after the `first`
+    is_random: bool = True
     by_epoch: bool = False  # whether it must be asked for whole epochs
     repeats: bool = False  # whether every epoch is the same
-    pick: int = rule.AS_GIVEN
+    pick: int = loop.AS_GIVEN
 
 
 ORDERS = {
     "random": Order(_random),
-    "cyclic": Order(_cyclic, by_epoch=True, repeats=True),
+    "cyclic": Order(_cyclic, is_random=False, by_epoch=True, repeats=True),
     "shuffled": Order(_shuffled, by_epoch=True),
-    "first-mistake": Order(_bits, pick=rule.FIRST_MISTAKE),
-    "random-mistake": Order(_bits, pick=rule.RANDOM_MISTAKE),
+    "shuffled-once": Order(_shuffled_once, by_epoch=True, repeats=True),
+    "balanced": Order(_balanced),
+    "first-mistake": Order(Deck.bits, is_random=False, repeats=True, pick=loop.FIRST_MISTAKE),
+    "random-mistake": Order(Deck.bits, pick=loop.RANDOM_MISTAKE),
 }
 
 
 class Schedule:
     """One run's visits, made a stretch at a time."""
 
-    def __init__(self, order: str | tuple[int, ...], rows: int, seed: int) -> None:
+    def __init__(self, order: str | tuple[int, ...], labels: Ints, seed: int) -> None:
+        rows = len(labels)
         if isinstance(order, str):
             self.order = ORDERS[order]
-            self._period = rows if self.order.by_epoch else 1
+            self.period = rows if self.order.by_epoch else 1
         elif max(order) > rows:
             raise PerceptronError(f"--order names row {max(order)}, but rows go from 1 to {rows}.")
         else:
             listed = np.array(order, np.uint32) - 1
-            self.order = Order(lambda rows, seed, first, count: _repeated(listed, count), repeats=True)
-            self._period = len(listed)
-        self._rows, self._seed = rows, seed
+            self.order = Order(
+                lambda _, first, count: np.tile(listed, count // len(listed)), False, repeats=True
+            )
+            self.period = len(listed)
+        self._deck = Deck(labels, seed)
         self._stretch: tuple[int, Ints] = (0, np.empty(0, np.uint32))
 
     def after(self, step: int, most: int) -> Ints:
         """The visits that follow `step`: at least one, and at most `most`."""
         first, visits = self._stretch
         if self.order.repeats and len(visits) >= most:  # the last stretch will serve again
-            first = step - step % self._period
+            first = step - step % self.period
         if not first <= step < first + len(visits):
-            first = step - step % self._period
+            first = step - step % self.period
             count = step + most - first
-            visits = self.order.visits(self._rows, self._seed, first, count + -count % self._period)
+            visits = self.order.visits(self._deck, first, count + -count % self.period)
             self._stretch = first, visits
         return visits[step - first :][:most]

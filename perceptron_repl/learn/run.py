@@ -7,53 +7,84 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_repl import progress
-from perceptron_repl.data.arrays import Floats, Ints, Mask, aligned_copy
+from perceptron_repl.data import classes
+from perceptron_repl.data.arrays import Floats, Ints, Mask
 from perceptron_repl.data.dataset import Dataset
-from perceptron_repl.data.randomness import seed_or_fresh
-from perceptron_repl.learn import rule
-from perceptron_repl.learn.engine import ENGINE, Loop
-from perceptron_repl.learn.model import Model, Outcome, finite, signs
+from perceptron_repl.data.randomness import START, Dice, seed_or_fresh
+from perceptron_repl.errors import PerceptronError
+from perceptron_repl.learn import jit, loop
+from perceptron_repl.learn.forms import form_for
+from perceptron_repl.learn.loop import Plan, Record, State
+from perceptron_repl.learn.model import Model, Outcome, finite
 from perceptron_repl.learn.order import Schedule
-from perceptron_repl.learn.problem import Problem
-from perceptron_repl.learn.rule import Record, State
 from perceptron_repl.learn.settings import Settings
 
 ENDLESS = 2**62
 MOST_CHECKPOINTS = 64
-# A block is a few milliseconds of work, counted in multiplications, so Ctrl-C is heard at once.
-_INTERPRETED_WORK, _COMPILED_WORK = 1 << 17, 1 << 25
-_MOST_STEPS_IN_BLOCK = 1 << 18
-_NO_RECORD = Record(np.empty(0, np.int64), np.empty(0), np.empty((0, 0)))
-_advance = Loop(rule.advance)
+_MOST_WEIGHTS_REMEMBERED = 1 << 22
+_UNUSED = np.empty((0, 0))
+_NO_RECORD = Record(np.empty((0, 0), np.int64), _UNUSED, _UNUSED)
+_advance = jit.Loop(loop.advance)
 
 
 class Steps(NamedTuple):
-    """A stretch of the log."""
+    """A stretch of the log. Classes are places in the schema's answers."""
 
     step: Ints
     row: Ints  # from 0
-    score: Floats
+    rival: Ints
     predicted: Ints
-    updated: Mask
-    weights: Floats  # the rule's, after each of the updates
+    score: Floats  # as a query would give it
+    lead: Floats  # of the row's own class over its rival; of two classes, y times the score
+    mistake: Mask
+    updated: Mask  # the same, but for the batch rule
+    weights: Floats  # the loop's, after each of the updates
 
-    def only_updates(self) -> "Steps":
-        made = self.updated
-        return Steps(
-            self.step[made], self.row[made], self.score[made], self.predicted[made], made[made], self.weights
-        )
+    def only(self, kept: Mask) -> "Steps":
+        return Steps._make([*(column[kept] for column in self[:-1]), self.weights])
 
 
 class Run:
     def __init__(self, data: Dataset, settings: Settings, seed: int | None = None) -> None:
+        _check_trainable(data, settings)
         self.data, self.settings = data, settings
         self.seed = seed_or_fresh(settings.seed) if seed is None else seed
-        self._schedule = Schedule(settings.order, len(data), self.seed)
-        self.problem = Problem(data, settings, self._schedule.order)
-        self.state = self.problem.first_state()
+        self.schedule = Schedule(settings.order, data.targets, self.seed)
+        self.start = (
+            _random_start(data, self.seed) if isinstance(settings.start, str) else settings.start or ()
+        )
+        self.form = form_for(data, settings, self.start)
+        self.state = self._first_state()
         self._checkpoints, self._gap = [self.state], 1
-        self._recent: deque[State] = deque(maxlen=8)
+        self._most_checkpoints = min(
+            max(_MOST_WEIGHTS_REMEMBERED // self.state.weights.size, 4), MOST_CHECKPOINTS
+        )
+        self._recent: deque[State] = deque(maxlen=self._most_checkpoints // 8 + 1)
         self._judged: tuple[State, Outcome] | None = None
+
+    def _first_state(self) -> State:
+        weights, keep = self.form.first_weights(), self.settings.keep
+        return State(
+            weights,
+            pocket=weights if keep == "pocket" else _UNUSED,
+            lag=np.zeros_like(weights) if keep == "average" else _UNUSED,
+            pending=weights if self.settings.batch else _UNUSED,
+            pocket_mistakes=self.form.model(weights).judge(self.data).mistakes if keep == "pocket" else 0,
+        )
+
+    def carried_on(self, data: Dataset) -> "Run":
+        """A run on edited data: from these weights where the form allows, else from the start."""
+        settings, planes = self.settings, self.model_at(self.state).planes
+        if not isinstance(settings.order, str) and len(data) != len(self.data):
+            settings = settings._replace(order="cyclic")  # the listed rows are no longer the same ones
+        if settings.form == "dual" or planes is None:
+            return Run(data, settings, self.seed)
+        is_same_task = data.schema.answers == self.data.schema.answers
+        start = tuple(planes.ravel().tolist()) if is_same_task and planes.any() else None
+        return Run(data, settings._replace(start=start), self.seed)
+
+    def epoch_of(self, step: int) -> int:
+        return -(-step // len(self.data))
 
     def seek(self, step: int = ENDLESS, updates: int = ENDLESS, until_settled: bool = False) -> None:
         """Move to a step, or to the step of an update, whichever is sooner.
@@ -66,56 +97,77 @@ class Run:
                 self.state = state
 
     def rewind_to(self, step: int) -> None:
-        """Go back over steps that made no update, which takes no replay."""
+        """Go back over steps that met no mistake, which takes no replay."""
         was, self.state = self.state, self.state._replace(step=step)
         if self._judged and self._judged[0] is was and self.settings.keep != "average":
             self._judged = self.state, self._judged[1]._replace(steps=step)
 
-    def state_at(self, step: int = ENDLESS, updates: int = ENDLESS) -> State:
+    def state_at(self, step: int = ENDLESS, updates: int = ENDLESS, until_settled: bool = False) -> State:
         """Where `seek` would go."""
-        return deque(self._walk(step, updates, until_settled=step == ENDLESS), maxlen=1)[0]
+        return deque(self._walk(step, updates, until_settled or step == ENDLESS), maxlen=1)[0]
 
     def replay(self, after: int, last: int) -> Iterator[Steps]:
         """The log from the step after `after` to `last`."""
-        state, task = self.state_at(after), self.problem.task
+        state = self.state_at(after)
+        vectors, size = state.weights.shape
         while state.step < last:
-            room = min(last - state.step, 1 << 13, (1 << 20) // len(state.weights) + 1)
-            record = Record(np.empty(room, np.int64), np.empty(room), np.empty((room, len(state.weights))))
+            room = min(last - state.step, 1 << 13, (1 << 20) // state.weights.size + 1)
+            record = Record(
+                np.empty((room, 4), np.int64), np.zeros((room, 2)), np.empty((room * vectors, size))
+            )
             before, (state, _) = state, self._block(state, room, last, record=record)
-            if not (taken := state.step - before.step):
+            if state.step == before.step:
                 return
-            rows, scores = record.rows[:taken], record.scores[:taken]
-            updated = rule.is_mistake(scores, task.labels[rows], task.tolerance, task.tie)
-            with np.errstate(over="ignore"):
-                scores = finite(np.where(np.abs(scores) <= task.tolerance, 0.0, scores * self.settings.rate))
-            steps = np.arange(before.step, state.step) + 1
-            weights = record.weights[: state.updates - before.updates]
-            yield Steps(steps, rows, scores, signs(scores, task.tie), updated, weights)
+            yield self._read(record, before, state)
+
+    def _read(self, record: Record, before: State, after: State) -> Steps:
+        taken = after.step - before.step
+        rows, rivals, mistakes, updated = record.visits[:taken].T
+        labels, (leads, rival_scores) = (
+            self.data.targets[rows],
+            finite(self.form.scores(record.scores[:taken])).T,
+        )
+        wins_tie = labels > rivals if self.form.task.tie > 0 else labels < rivals
+        is_right = (leads > 0) | ((leads == 0) & wins_tie)
+        is_two_sided = len(before.weights) == 1
+        return Steps(
+            step=np.arange(before.step, after.step) + 1,
+            row=rows,
+            rival=rivals,
+            predicted=np.where(is_right, labels, rivals),
+            score=leads * (labels - rivals) + 0.0 if is_two_sided else rival_scores + leads * is_right,
+            lead=leads,
+            mistake=mistakes > 0,
+            updated=updated > 0,
+            weights=record.weights.reshape(-1, *before.weights.shape)[: after.updates - before.updates],
+        )
 
     def model_at(self, state: State) -> Model:
         """The weights as they stand there, whatever is kept."""
-        return self.problem.model(state.weights)
+        return self.form.model(state.weights)
 
     @property
     def model(self) -> Model:
         """The kept model."""
-        return self.problem.model(*self.problem.kept(self.state))
+        state = self.state
+        if len(state.lag) and state.step:
+            return self.form.model(state.weights * state.step - state.lag, state.step)
+        return self.form.model(state.pocket if len(state.pocket) else state.weights)
 
     @property
     def outcome(self) -> Outcome:
         state = self.state
         if self._judged is None or self._judged[0] is not state:
-            model = self.model
-            alpha = self.problem.alpha(state.weights) if self.problem.dual else None
-            settings = self.settings._replace(seed=self.seed)
+            model, settings = self.model, self.settings._replace(seed=self.seed)
+            epoch, alpha = self.epoch_of(state.last_update), self.form.alpha(state.weights)
             verdict = model.judge(self.data)
-            self._judged = state, Outcome(model, settings, state.step, state.updates, verdict, alpha)
+            self._judged = state, Outcome(model, settings, state.step, state.updates, epoch, verdict, alpha)
         return self._judged[1]
 
     def is_settled(self, state: State) -> bool:
         """Whether no row that the order can visit would cause another update."""
         order = self.settings.order
-        if isinstance(order, str) and state is self.state and self.settings.keep != "average":
+        if isinstance(order, str) and state is self.state and self.settings.keep == "last":
             return self.outcome.verdict.separated
         data = self.data if isinstance(order, str) else self.data.subset(np.array(order) - 1)
         return self.model_at(state).judge(data).separated
@@ -128,7 +180,7 @@ class Run:
         yield state
         while state.step < step and state.updates < updates:
             # Blocks start small, since most runs are short.
-            room = min(step - state.step, max(16 * len(self.data), 64 * state.step), _MOST_STEPS_IN_BLOCK)
+            room = min(step - state.step, max(16 * len(self.data), 64 * state.step))
             ahead = min(step, state.step + (updates - state.updates) * 4)
             state, settled = self._block(state, room, ahead, updates, until_settled)
             self._remember(state)
@@ -148,35 +200,66 @@ class Run:
         record: Record = _NO_RECORD,
     ) -> tuple[State, bool]:
         """Take up to `room` steps on the way to `last`. Also says if the run has found itself at its end."""
-        task, order, spent = self.problem.task, self.settings.order, ENGINE.interpreted_seconds
-        work = task.rows.shape[1] + 6
-        if task.pick != rule.AS_GIVEN or task.keep == rule.POCKET:  # a step may score every row
-            work += len(self.data) * (6 if task.dual else work)
-        budget = _COMPILED_WORK if ENGINE.compiling else _INTERPRETED_WORK
-        visits = self._schedule.after(state.step, min(room, budget // work + 1))
-        if not ENGINE.compiling and work > 16 * _INTERPRETED_WORK:
-            ENGINE.compile_now()
+        order, rows, task = self.schedule.order, len(self.data), self.form.task
+        scans = order.pick != loop.AS_GIVEN or len(state.pocket) > 0
+        cost = jit.step_cost(task, scans, is_recorded=record is not _NO_RECORD)
+        steps = jit.steps_in_block(cost, room, ahead=last - state.step, may_end=until_settled or scans)
+        visits = self.schedule.after(state.step, steps)
+        plan = Plan(
+            order.pick, updates, rows if until_settled else ENDLESS, jit.should_fetch(task, order.repeats)
+        )
 
-        weights, memory = aligned_copy(state.weights), state.memory.copy()
-        patience = len(self.data) if until_settled else ENDLESS
-        counts = _advance(task, State(weights, memory, *state[2:]), visits, updates, patience, record)
-        new = State(weights, memory, *counts)
+        arrays = [jit.aligned_copy(each) if len(each) else each for each in state[:4]]
+        new, left = State._make([*arrays, *state[4:]]), visits
+        task = self.form.task_for(state.weights, len(visits) + rows * len(state.pending))
+        while True:
+            wanted, *counts = _advance(task, plan, new, left, _rest_of(record, state, new))
+            new = State._make([*arrays, *counts][: len(state)])
+            if wanted == loop.NONE:
+                break
+            self.form.fetch(wanted)
+            left = visits[new.step - state.step :]
+            if task.rows is not self.form.task.rows:
+                task = self.form.task._replace(doubt=task.doubt)
 
-        taken = new.step - state.step
-        cut_short = taken < len(visits) and new.updates < updates
-        stuck = until_settled and not isinstance(order, str) and new.step - new.last_update >= len(order)
-        if taken and not (cut_short or stuck):
-            ENGINE.expect((ENGINE.interpreted_seconds - spent) * (last - new.step) / taken)
+        cut_short = new.step - state.step < len(visits) and new.updates < updates
+        is_listed = not isinstance(self.settings.order, str)
+        stuck = until_settled and is_listed and new.step - new.last_update >= self.schedule.period
         return new, cut_short or stuck
 
     def _remember(self, state: State) -> None:
         self._recent.append(state)
         if state.step >= self._checkpoints[-1].step + self._gap:
-            if len(self._checkpoints) == MOST_CHECKPOINTS:
-                self._checkpoints, self._gap = self._checkpoints[::2], state.step // (MOST_CHECKPOINTS // 2)
+            if len(self._checkpoints) >= self._most_checkpoints:
+                self._checkpoints = self._checkpoints[::2]
+                self._gap = state.step // len(self._checkpoints)
             self._checkpoints.append(state)
+
+
+def _rest_of(record: Record, first: State, now: State) -> Record:
+    steps, vectors = now.step - first.step, (now.updates - first.updates) * len(now.weights)
+    if record is _NO_RECORD or not steps:
+        return record
+    return Record(record.visits[steps:], record.scores[steps:], record.weights[vectors:])
 
 
 def _is_on_way(state: State, step: int, updates: int) -> bool:
     is_that_update = state.updates == updates and state.step == state.last_update
     return state.step <= step and (state.updates < updates or is_that_update)
+
+
+def _check_trainable(data: Dataset, settings: Settings) -> None:
+    names = data.schema.classes
+    if len(names) == 1 and not classes.sides_around(names[0]):
+        raise PerceptronError(
+            f"Every row is {names[0]}. `add` a row of the other class first, or call this one +1 or -1."
+        )
+    is_listed = not isinstance(settings.order, str)
+    if settings.batch and is_listed and sorted(settings.order) != list(range(1, len(data) + 1)):
+        raise PerceptronError("--batch scores every row once, so --order must list each row once.")
+
+
+def _random_start(data: Dataset, seed: int) -> tuple[float, ...]:
+    """Hundredths from -0.5 to 0.5."""
+    hundredths = Dice(seed, START).uniform(data.schema.vectors * (data.schema.encoder.width + 1)) * 101 // 1
+    return tuple(((hundredths - 50) / 100).tolist())

@@ -1,7 +1,10 @@
-"""The settings of a run, and which of them go together."""
+"""The settings of a run. Flags, checks, help, Python's parameters and the model file all follow this table."""
 
+from collections.abc import Callable
 from numbers import Integral, Real
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
 
 from perceptron_repl.data import spelling
 from perceptron_repl.data.limits import MAX_MAGNITUDE
@@ -9,94 +12,167 @@ from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn.order import ORDERS
 from perceptron_repl.wording import suggestion
 
-TIES = {"mistake": 0, "negative": -1, "positive": 1}  # the label for which a score of 0 is right
-CHOICES = {
-    "order": tuple(ORDERS),
-    "tie": tuple(TIES),
-    "keep": ("last", "pocket", "average"),
-    "form": ("primal", "dual"),
-    "kernel": ("linear", "poly", "rbf"),
-}
+TIES = {"mistake": 0, "negative": -1, "positive": 1}  # as `Task.tie` has them
 MAX_DEGREE = 20
 
 
+class About(NamedTuple):
+    shown: str  # what stands for the value in `help`; empty for a flag
+    help: str
+    words: tuple[str, ...] = ()  # values that it takes by name
+    parse: Callable[[str], Any] | None = None  # any other value, from text
+    check: Callable[[Any], Any] | None = None  # the same value from anywhere; says what it must be
+
+
+def count(value: object, least: int = 0, most: float = float("inf")) -> int:
+    if not isinstance(value, Integral) or not least <= int(value) <= most:
+        limit = "up" if most == float("inf") else f"to the limit of {most}"
+        raise PerceptronError(f"must be a whole number from {least} {limit}, not {value!r}")
+    return int(value)
+
+
+def _within(value: Any, least: float, kind: str) -> float:
+    if not isinstance(value, Real) or not least <= float(value) <= MAX_MAGNITUDE:
+        raise PerceptronError(f"must be {kind}, from {least:g} to {MAX_MAGNITUDE:g}")
+    return value if isinstance(value, spelling.Ratio) else float(value)
+
+
+def _positive(value: object) -> float:
+    return _within(value, 1 / MAX_MAGNITUDE, "a positive number")
+
+
+def _weights(values: Any) -> tuple[float, ...]:
+    return tuple(_within(value, -MAX_MAGNITUDE, "numbers") for value in np.array(values, object).ravel())
+
+
+def _rows(rows: Any) -> tuple[int, ...]:
+    if np.ndim(rows) != 1 or not len(rows) or not all(isinstance(r, Integral) and int(r) > 0 for r in rows):
+        raise PerceptronError("takes a name, or rows, which count from 1")
+    return tuple(map(int, rows))
+
+
+_ORDER = About(
+    "ORDER",
+    "random, cyclic, shuffled, shuffled-once, balanced, first-mistake, random-mistake, or rows such as 1,3,3,2",
+    tuple(ORDERS),
+    lambda text: tuple(spelling.whole_number(row.strip()) for row in spelling.plain(text).split(",")),
+    _rows,
+)
+_RATE = About("X", "the learning rate, or eta (0.1)", parse=spelling.number, check=_positive)
+_START = About(
+    "W1,W2,B", "the first weights and bias (zeros), or random", ("random",), spelling.numbers, _weights
+)
+_SEED = About("N", "the same seed repeats the run (a fresh one)", parse=spelling.whole_number, check=count)
+_TIE = About("RULE", "a score of 0 is a mistake, or predicts negative or positive", tuple(TIES))
+_BIAS = About("HOW", "learn it, or keep it fixed at its start: 0, or -threshold", ("learn", "fixed"))
+_MARGIN = About(
+    "X",
+    "a row updates when y*score is at most this (0)",
+    parse=spelling.number,
+    check=lambda value: _within(value, 0, "a number"),
+)
+_BATCH = About("", "add up each epoch's mistakes as one update", check=bool)
+_KEEP = About("WHICH", "the last, pocket (best so far) or average weights", ("last", "pocket", "average"))
+_FORM = About("FORM", "primal, or dual: alpha and inner products", ("primal", "dual"))
+_KERNEL = About("KERNEL", "linear, or poly or rbf for a curved boundary", ("linear", "poly", "rbf"))
+_DEGREE = About(
+    "N", "of the poly kernel (2)", (), spelling.whole_number, lambda value: count(value, 1, MAX_DEGREE)
+)
+_GAMMA = About("X", "of the rbf kernel (1 / (features * variance))", parse=spelling.number, check=_positive)
+_SCALE = About("", "standardise the features; results stay in their own units", check=bool)
+
+
 class Settings(NamedTuple):
-    order: str | tuple[int, ...] = "random"
-    rate: float = 0.1
-    start: tuple[float, ...] | None = None
-    seed: int | None = None
-    tie: str = "mistake"
-    keep: str = "last"
-    form: str = "primal"
-    kernel: str = "linear"
-    degree: int = 2
-    gamma: float | None = None
-    scale: bool = False
+    order: Annotated[str | tuple[int, ...], _ORDER] = "random"
+    rate: Annotated[float, _RATE] = 0.1
+    start: Annotated[str | tuple[float, ...] | None, _START] = None
+    seed: Annotated[int | None, _SEED] = None
+    tie: Annotated[str, _TIE] = "mistake"
+    bias: Annotated[str, _BIAS] = "learn"
+    margin: Annotated[float, _MARGIN] = 0.0
+    batch: Annotated[bool, _BATCH] = False
+    keep: Annotated[str, _KEEP] = "last"
+    form: Annotated[str | None, _FORM] = None  # the kernel decides
+    kernel: Annotated[str, _KERNEL] = "linear"
+    degree: Annotated[int | None, _DEGREE] = None
+    gamma: Annotated[float | None, _GAMMA] = None
+    scale: Annotated[bool, _SCALE] = False
+
+    @property
+    def is_curved(self) -> bool:
+        return self.kernel != "linear"
+
+    @property
+    def is_random(self) -> bool:
+        """Whether the seed plays a part."""
+        return self.start == "random" or (isinstance(self.order, str) and ORDERS[self.order].is_random)
+
+    @property
+    def has_start(self) -> bool:
+        return any(self.start or ())
+
+    def changed(self, *always: str) -> dict[str, Any]:
+        """Those that are not the defaults."""
+        values = self._asdict().items()
+        return {
+            name: value for name, value in values if value != self._field_defaults[name] or name in always
+        }
 
     def typed(self, *always: str) -> str:
-        """As options on a command line, leaving out defaults."""
+        """As options on a command line, leaving out defaults and a seed that plays no part."""
         options = []
-        for name, value in self._asdict().items():
-            if value != self._field_defaults[name] or name in always:
-                parts = value if isinstance(value, tuple) else (value,)
-                text = ",".join(
-                    spelling.exact(part) if isinstance(part, float) else str(part) for part in parts
-                )
+        for name, value in self.changed(*always).items():
+            parts = value if isinstance(value, tuple) else (value,)
+            text = ",".join(
+                spelling.as_typed(part) if isinstance(part, float) else str(part) for part in parts
+            )
+            if name != "seed" or self.is_random:
                 options.append(f"--{name}" if value is True else f"--{name} {text}")
         return " ".join(options)
 
 
-def count(name: str, value: object, least: int = 0) -> int:
-    if not isinstance(value, Integral) or int(value) < least:
-        raise PerceptronError(f"--{name} must be a whole number from {least} up, not {value!r}.")
-    return int(value)
+ABOUT: dict[str, About] = {name: kind.__metadata__[0] for name, kind in Settings.__annotations__.items()}
 
 
-def _within(name: str, value: object, least: float) -> float:
-    if not isinstance(value, Real) or not least <= float(value) <= MAX_MAGNITUDE:
-        kind = "a positive number" if least > 0 else "numbers"
-        raise PerceptronError(f"--{name} must be {kind}, from {least:g} to {MAX_MAGNITUDE:g}.")
-    return float(value)
-
-
-def _checked(name: str, value: Any) -> object:
-    if name == "order" and not isinstance(value, str) and hasattr(value, "__len__") and len(value):
-        if not all(isinstance(row, Integral) and int(row) > 0 for row in value):
-            raise PerceptronError("--order takes rows, which count from 1.")
-        return tuple(map(int, value))
-    if name in CHOICES:
-        if value not in CHOICES[name]:
-            raise PerceptronError(f"There is no --{name} `{value}`. {suggestion(str(value), CHOICES[name])}")
+def checked(name: str, value: Any, check: Callable[[Any], Any] | None, words: tuple[str, ...] = ()) -> Any:
+    if words and (isinstance(value, str) or not check):
+        if not isinstance(value, str) or value not in words:
+            raise PerceptronError(f"There is no --{name} `{value}`. {suggestion(str(value), words)}")
         return value
-    if name == "start":
-        return tuple(
-            _within(name, part, -MAX_MAGNITUDE) for part in (value if hasattr(value, "__len__") else [value])
-        )
-    if name in ("rate", "gamma"):
-        return _within(name, value, 1 / MAX_MAGNITUDE)
-    return bool(value) if name == "scale" else count(name, value, least=int(name == "degree"))
+    try:
+        return check(value) if check else value
+    except PerceptronError as error:
+        raise PerceptronError(f"--{name} {error}.") from error
 
 
 def settings_from(**given: Any) -> Settings:
     """The defaults plus whatever is given and not None."""
-    checked: dict[str, Any] = {
-        name: _checked(name, value) for name, value in given.items() if value is not None
+    values = {
+        name: checked(name, value, ABOUT[name].check, ABOUT[name].words)
+        for name, value in given.items()
+        if value is not None
     }
-    settings = Settings(**checked)
-    if settings.kernel != "linear":
-        if checked.get("form") == "primal":
-            raise PerceptronError(
-                f"--kernel {settings.kernel} cannot go with --form primal. Leave --form out."
-            )
-        settings = settings._replace(form="dual")
+    settings = Settings(**values)
+    _refuse_odd_mixes(settings)
+    return settings._replace(
+        form="dual" if settings.is_curved or settings.form == "dual" else None,
+        # A batch is every row once, which rows drawn at random are not.
+        order="cyclic" if settings.batch and settings.order == "random" else settings.order,
+    )
+
+
+def _refuse_odd_mixes(settings: Settings) -> None:
+    if settings.is_curved and settings.form == "primal":
+        raise PerceptronError(f"--kernel {settings.kernel} cannot go with --form primal. Leave --form out.")
     for name, kernel in (("degree", "poly"), ("gamma", "rbf")):
-        if name in checked and settings.kernel != kernel:
+        if getattr(settings, name) is not None and settings.kernel != kernel:
             raise PerceptronError(
                 f"--{name} goes only with --kernel {kernel}. Add that, or leave --{name} out."
             )
-    if settings.degree > MAX_DEGREE:
-        raise PerceptronError(f"--degree is past the limit of {MAX_DEGREE}.")
-    if settings.form == "dual" and any(settings.start or ()):
-        dual = "--form dual" if settings.kernel == "linear" else f"--kernel {settings.kernel}"
+    if settings.has_start and (settings.is_curved or settings.form == "dual"):
+        dual = f"--kernel {settings.kernel}" if settings.is_curved else "--form dual"
         raise PerceptronError(f"--start cannot go with {dual}, which starts from alpha = 0. Leave one out.")
-    return settings
+    if settings.batch and settings.order in ("balanced", "first-mistake", "random-mistake"):
+        raise PerceptronError(
+            f"--batch scores every row once, so it cannot go with --order {settings.order}."
+        )

@@ -1,57 +1,99 @@
-"""Telling a score that is 0 on paper from one that is merely small.
+"""The one test for a tie: whether a sum of products is 0 on paper.
 
-With rate 0.1, a score of exactly 0 often comes out as 2.8e-17, and the run would then part ways
-with a student's. But numbers with few decimal places give scores that lie on a grid, so a computed
-score nearer to 0 than half the grid's spacing is 0.
+A quick sum depends on the order of adding, which a compiler may change. So it is trusted only when it is
+further from 0 than `doubt`. A nearer one is added up again here, in one fixed order and with what rounding
+loses carried along. For whole numbers that is exact. Any other number may itself be slightly off, and a
+sum that lies within those errors is 0.
 """
 
-from typing import NamedTuple
+import math
+from typing import Any, TypeAlias
 
-import numpy as np
+from perceptron_repl.data.arrays import Floats
+from perceptron_repl.learn.task import Noise, Task
 
-from perceptron_repl.data.arrays import Floats, pieces
+EXACT = 2.0**53  # floats hold every whole number below this
+ROUNDING = 2.0**-52
+SLACK = 2.0**-42  # the error allowed for, as a share of a number: a thousand roundings
 
-MOST_PLACES = 15
-ROUNDING = 1e-10  # for numbers near 1 that are on no grid, yet can tie
-
-
-def places_of(value: float) -> int | None:
-    """How many decimal places it has, or None if it uses a float's full precision."""
-    return next((places for places in range(MOST_PLACES + 1) if round(value, places) == value), None)
-
-
-def decimal_places(values: Floats) -> int | None:
-    """The most that any of `values` has."""
-    flat = values.reshape(-1)
-    places = places_of(float(flat[0]))
-    for piece in pieces(len(flat), 1) if places is not None else ():
-        while places is not None and (off := flat[piece].round(places) != flat[piece]).any():
-            needed = places_of(float(flat[piece][off.argmax()]))
-            places = needed if needed and needed > places else None
-    return places
+Tally: TypeAlias = tuple[Any, Any, Any]  # a sum, what rounding lost from it, and how unsure its terms are
+NOTHING: Tally = 0.0, 0.0, 0.0
 
 
-def spacing(places: int | None) -> float:
-    return 0.0 if places is None else 10.0**-places
+def doubt(weights_length: float, row_length: float, terms: int, noise: Noise, whole: bool = False) -> float:
+    """Beyond this, `settled` agrees with any quick sum, for weights and a row that are at most so long."""
+    size = 2 * weights_length * row_length  # twice, as one class's score is taken from another's
+    if whole and size < EXACT:
+        return 0.0
+    slack = 0.0 if whole and max(2 * weights_length, row_length) < EXACT else SLACK
+    from_noise = math.sqrt(terms) * (noise.weight * row_length + 2 * noise.value * weights_length)
+    return 2 * ((slack + (terms + 2) * ROUNDING) * size + from_noise) if size else 0.0
 
 
-class Ties(NamedTuple):
-    """How near to 0 a model's score must be to count as 0."""
+def halves(value: Any) -> tuple[Any, Any]:
+    """Dekker's split into two parts so short that their products are exact."""
+    spread = value * 134217729.0
+    high = spread - (spread - value)
+    return high, value - high
 
-    grid: float = 0.0  # the spacing of the scores of whole-numbered points
-    power: int = 1  # how many places a score gains for each place in a point
-    rounding: float = 0.0
 
-    def tolerance(self, places: int | None) -> float:
-        return max(self.rounding, self.grid * spacing(places) ** self.power / 2)
+def is_rounded(value: Any) -> Any:
+    return (value % 1 != 0) | (abs(value) >= EXACT)
 
-    def snap(self, scores: Floats, points: Floats) -> Floats:
-        """Set the scores that are 0 on paper to 0. Each point is judged by its own decimal places."""
-        near = (np.abs(scores) <= self.tolerance(0)).nonzero()[0]
-        for places in range(MOST_PLACES + 1):
-            if not len(near := near[scores[near] != 0]):
-                break
-            on_grid = (points[near].round(places) == points[near]).all(axis=1)
-            scores[near[on_grid | (np.abs(scores[near]) <= self.rounding)]] = 0.0
-            near = near[np.abs(scores[near]) <= self.tolerance(places + 1)]
-        return scores
+
+def tallied(tally: Tally, weight: Any, value: Any, noise: Noise) -> Tally:
+    """`tally` plus weight times value. Takes one row's numbers, or arrays of them."""
+    total, lost, unsure = tally
+    (big, small), (high, low), product = halves(weight), halves(value), weight * value
+    lost_in_product = ((big * high - product) + big * low + small * high) + small * low
+    new_total = total + product
+    taken = new_total - total
+    lost_in_sum = (total - (new_total - taken)) + (product - taken)
+    from_weight = is_rounded(weight) * (SLACK / 2 * abs(weight) + noise.weight) * abs(value)
+    from_value = is_rounded(value) * (SLACK / 2 * abs(value) + noise.value) * abs(weight)
+    return new_total, lost + (lost_in_product + lost_in_sum), unsure + (from_weight + from_value)
+
+
+def settled(tally: Tally) -> Any:
+    total, lost, unsure = tally
+    return (total + lost) * (abs(total + lost) > unsure) + 0.0
+
+
+def weight_lead(weights: Floats, first: int, second: int, place: int) -> Any:
+    """One class's weight less another's. A class of -1 has weights of 0."""
+    if len(weights) == 1:
+        return (first - second) * weights[0, place]
+    return weights[first, place] - (weights[second, place] if second >= 0 else 0.0)
+
+
+def exact_lead(task: Task, weights: Floats, row: int, first: int, second: int, less: float) -> float:
+    """The row's score for one class, less that for another, less a margin."""
+    tally = NOTHING
+    for term in range(task.width):
+        weight = weight_lead(weights, first, second, task.width + 1 + term if task.curved else term)
+        if weight:
+            value = task.rows[task.slots[term], row] if task.curved else task.rows[row, term]
+            tally = tallied(tally, weight, value, task.noise)
+    tally = tallied(tally, weight_lead(weights, first, second, task.width), task.one, task.noise)
+    return float(settled(tallied(tally, -less, 1.0, task.noise) if less else tally))
+
+
+def highest_rival(task: Task, weights: Floats, row: int) -> int:
+    """Of `task.scores`, leaving out the row's own class."""
+    label = task.labels[row]
+    rival, highest, next_highest = -1, -math.inf, -math.inf
+    for other in range(len(weights)):
+        score = task.scores[other] if other != label else -math.inf
+        rival = other if score > highest else rival
+        next_highest, highest = max(next_highest, min(score, highest)), max(highest, score)
+    return rival if highest - next_highest > task.doubt else exact_rival(task, weights, row, highest)
+
+
+def exact_rival(task: Task, weights: Floats, row: int, highest: float) -> int:
+    rival = -1
+    for other in range(len(weights)):
+        if other != task.labels[row] and highest - task.scores[other] <= task.doubt:
+            lead = exact_lead(task, weights, row, other, rival, 0.0) if rival >= 0 and task.doubt else 0.0
+            if rival < 0 or lead > 0 or (lead == 0 and task.tie > 0):
+                rival = other
+    return rival

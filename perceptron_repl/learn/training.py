@@ -1,20 +1,12 @@
-"""How far a run goes, and the good default for real data."""
+"""How far a run goes."""
 
 from typing import NamedTuple
 
-import numpy as np
-
-from perceptron_repl import progress
-from perceptron_repl.data.dataset import Dataset
-from perceptron_repl.data.randomness import FOLDS, Dice
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn.run import ENDLESS, Run
-from perceptron_repl.learn.settings import Settings
 
 MAX_STEPS = 10**10
 DEFAULT_EPOCHS = 1000
-FIT = Settings(order="shuffled", keep="average", scale=True)
-FOLD_COUNT = 5
 
 
 class Goal(NamedTuple):
@@ -24,6 +16,9 @@ class Goal(NamedTuple):
     epochs: int | None = None
     updates: int | None = None
 
+    def typed(self) -> list[str]:
+        return [f"--{name} {value}" for name, value in self._asdict().items() if value is not None]
+
 
 def check_steps(steps: int) -> int:
     if steps > MAX_STEPS:
@@ -32,7 +27,8 @@ def check_steps(steps: int) -> int:
 
 
 def averaging_steps(rows: int) -> int:
-    return max(20 * rows, 2000)
+    """20 epochs. A few rows need more, and on very many the average settles sooner."""
+    return max(min(20, max(2, 2_000_000 // rows)) * rows, 2000)
 
 
 def train(run: Run, goal: Goal) -> None:
@@ -70,18 +66,7 @@ def next_updates(run: Run, count: int) -> None:
     run.rewind_to(max(began.step, run.state.last_update))
 
 
-def cross_validate(data: Dataset, settings: Settings, seed: int) -> float | None:
-    """The share of rows predicted rightly by models that did not see them, if there are enough."""
-    folds = min(FOLD_COUNT, int(np.count_nonzero(data.y > 0)), int(np.count_nonzero(data.y < 0)))
-    if folds < 2:
-        return None
-    # Shuffled within each side and dealt out in turn, so every fold has its share of both.
-    fold_of = np.empty(len(data), np.int8)
-    chance = Dice(seed, FOLDS).uniform(len(data)) + (data.y > 0)
-    fold_of[progress.wait_for("Dealing folds", chance.argsort)] = np.arange(len(data)) % folds
-    wrong = 0
-    for fold in progress.each("Cross-validating", range(folds)):
-        run = Run(data.subset(np.flatnonzero(fold_of != fold)), settings._replace(seed=seed))
-        train(run, Goal())
-        wrong += run.model.judge(data.subset(np.flatnonzero(fold_of == fold))).wrong
-    return 1 - wrong / len(data)
+def updates_to_end(run: Run, most_steps: int) -> int | None:
+    """How many updates the run makes in all, if it makes its last within so many steps."""
+    end = run.state_at(max(most_steps, run.state.step), until_settled=True)
+    return end.updates if run.is_settled(end) else None

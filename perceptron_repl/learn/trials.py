@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_repl import progress
 from perceptron_repl.data.arrays import Floats, Mask
 from perceptron_repl.data.dataset import Dataset
 from perceptron_repl.data.generate import samples
 from perceptron_repl.data.randomness import seed_or_fresh
 from perceptron_repl.errors import PerceptronError
-from perceptron_repl.learn.engine import ENGINE
+from perceptron_repl.learn import jit
+from perceptron_repl.learn.confusion import confusion
 from perceptron_repl.learn.run import Run
 from perceptron_repl.learn.settings import Settings
 from perceptron_repl.learn.training import Goal, train
@@ -53,8 +53,7 @@ def run_trials(data: Dataset, settings: Settings, goal: Goal, count: int, test: 
         raise PerceptronError("--test cannot go with generated data: each trial draws its own test points.")
     seed, recipe = seed_or_fresh(settings.seed), data.recipe
     updates, errors, separated = np.empty(count), np.empty(count), np.empty(count, bool)
-    spent = ENGINE.interpreted_seconds
-    for done in progress.each("Trials", range(count)):
+    for done in jit.each_run("Trials", range(count)):
         trial_seed = _trial_seed(seed, done + 1)
         if recipe:
             data, test = samples(recipe._replace(seed=trial_seed), TEST_POINTS)
@@ -63,6 +62,5 @@ def run_trials(data: Dataset, settings: Settings, goal: Goal, count: int, test: 
         outcome = run.outcome
         updates[done], separated[done] = outcome.updates, outcome.verdict.separated
         if test:
-            errors[done] = np.count_nonzero(outcome.model.predict(test.x) != test.y) / len(test)
-        ENGINE.expect((ENGINE.interpreted_seconds - spent) * (count / (done + 1) - 1))
+            errors[done] = 1 - confusion(outcome.model, test).accuracy
     return Trials(seed, updates, errors if test else None, separated)

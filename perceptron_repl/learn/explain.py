@@ -1,0 +1,85 @@
+"""One step of a run in plain values, as one would work it out by hand."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from perceptron_repl.data.arrays import Floats
+from perceptron_repl.learn.model import Model
+from perceptron_repl.learn.run import Run
+
+_MOST_SUMMED = 8
+
+
+class Explanation(NamedTuple):
+    """Classes are places in the schema's answers. With --scale, the numbers are the scaled ones."""
+
+    step: int
+    update: int  # how many there have been
+    epoch: int
+    updated: bool
+    rows: tuple[int, ...]  # from 0: the one visited, or those that a batch update sums
+    before: Model
+    after: Model
+    row: int  # the one visited
+    point: Floats
+    label: int
+    rival: int
+    predicted: int
+    lead: float  # of its own class over the rival; of two classes, y times the score
+    mistake: bool
+    factors: Floats  # vectors that end in the bias, before the step: w, or in the dual form alpha·y
+    inputs: Floats  # what they multiply: the point, or its inner products with the rows that have an alpha
+    scores: Floats  # one for each vector
+    old: Floats  # vectors that end in the bias: w, or in the dual form each row's alpha
+    new: Floats
+    is_dual: bool
+    summed: tuple[tuple[Floats, int, float], ...]  # a batch update's first rows: point, label and lead
+
+
+def explain(run: Run) -> Explanation | None:
+    """The step that the run stands at; None at the start."""
+    now, form = run.state, run.form
+    if not now.step:
+        return None
+    earlier = run.state_at(now.step - 1)
+    visit = next(run.replay(earlier.step, now.step))
+    row, before = int(visit.row[0]), run.model_at(earlier)
+    factors, inputs = form.factors(earlier.weights, row)
+    rows, leads = _mistakes_in_epoch(run) if run.settings.batch and visit.updated[0] else ([], [])
+    first_rows = zip(rows[:_MOST_SUMMED], leads, strict=False)
+    return Explanation(
+        step=now.step,
+        update=now.updates,
+        epoch=run.epoch_of(now.step),
+        updated=bool(visit.updated[0]),
+        rows=tuple(rows) or (row,),
+        before=before,
+        after=run.model_at(now),
+        row=row,
+        point=form.point(row),
+        label=int(run.data.targets[row]),
+        rival=int(visit.rival[0]),
+        predicted=int(visit.predicted[0]),
+        lead=float(visit.lead[0]),
+        mistake=bool(visit.mistake[0]),
+        factors=factors,
+        inputs=inputs,
+        scores=before.class_scores(run.data.x[row : row + 1])[0, -len(factors) :],
+        old=form.on_paper(earlier.weights),
+        new=form.on_paper(now.weights),
+        is_dual=form.task.dual,
+        summed=tuple((form.point(each), int(run.data.targets[each]), lead) for each, lead in first_rows),
+    )
+
+
+def _mistakes_in_epoch(run: Run) -> tuple[list[int], list[float]]:
+    """Their rows and leads."""
+    epoch = [
+        steps.only(steps.mistake) for steps in run.replay(run.state.step - len(run.data), run.state.step)
+    ]
+    rows, leads = (
+        np.concatenate([steps.row for steps in epoch]),
+        np.concatenate([steps.lead for steps in epoch]),
+    )
+    return np.sort(rows).tolist(), leads[rows.argsort()].tolist()

@@ -1,0 +1,85 @@
+"""Counting in units that make whole numbers of the data, so that a run is the one on paper.
+
+In floats, 0.1 + 0.2 - 0.3 is not 0. Counted in tenths it is. So the rows are multiplied by their common
+denominator, and the weights are counted in a unit that the start and every update are multiples of.
+"""
+
+import math
+from fractions import Fraction
+from functools import lru_cache
+
+import numpy as np
+
+from perceptron_repl.data.arrays import Floats, pieces
+from perceptron_repl.data.spelling import ratio
+from perceptron_repl.learn.ties import EXACT
+
+_ROOM_TO_ADD = 512  # weights stay exact until they are this many times a usual value
+_MOST_MISFITS = 3  # with more values than this that fit no grid, the data is full-precision
+_LARGEST_POWER_OF_TEN = 10**22  # that a float holds exactly
+
+
+def on_paper(value: float) -> Fraction:
+    """
+    >>> on_paper(0.1), on_paper(2 / 3)
+    (Fraction(1, 10), Fraction(2, 3))
+    """
+    return Fraction(*ratio(value) or Fraction(repr(float(value))).as_integer_ratio())
+
+
+def usual_size(values: Floats) -> float:
+    """Of those that are not 0, from a sample. An outlier does not move it."""
+    flat = values.reshape(-1)
+    sizes = sorted(abs(value) for value in flat[:: len(flat) // 61 + 1].tolist() if value)
+    return float(sizes[(len(sizes) - 1) // 2]) if sizes else 1.0
+
+
+def common_denominator(values: Floats) -> tuple[int, bool]:
+    """And whether it makes all of them whole: a few very long decimals are left as they are."""
+    flat = values.reshape(-1)
+    if len(first := set(flat[: _MOST_MISFITS + 1].tolist())) > _MOST_MISFITS and not any(map(ratio, first)):
+        return 1, False
+    most = min(EXACT / _ROOM_TO_ADD / usual_size(flat), _LARGEST_POWER_OF_TEN)
+    denominator, misfits = 1, set()
+    for piece in pieces(len(flat), 1):
+        left = flat[piece]
+        while len(left := left[np.rint(left * denominator) / denominator != left]):
+            value = float(left[0])
+            wider = math.lcm(denominator, parts[1]) if (parts := ratio(value)) else math.inf
+            if denominator < wider <= most:
+                denominator = int(wider)
+            else:
+                misfits.add(abs(value))
+                left = left[left != value]
+            if len(misfits) > _MOST_MISFITS:
+                return 1, False
+    return denominator, not misfits
+
+
+def in_units(values: Floats, denominator: int) -> Floats:
+    """Whole numbers, for the values that lie on the grid."""
+    if denominator == 1:
+        return values
+    scaled = values * float(denominator)
+    whole = np.rint(scaled)
+    return np.where(whole / float(denominator) == values, whole, scaled)
+
+
+@lru_cache(maxsize=16)
+def weight_unit(rate: float, denominator: int, start: tuple[float, ...]) -> tuple[Fraction, int]:
+    """What a weight of 1 is worth, and the rate in that unit."""
+    unit = on_paper(rate) / denominator
+    parts = 1
+    for value in start:
+        parts = math.lcm(parts, (on_paper(value) / unit).denominator)
+        if parts * denominator > EXACT / _ROOM_TO_ADD**2:  # a start so fine is left as it is
+            return unit, 1
+    return unit / parts, parts
+
+
+def times(values: Floats, factor: Fraction) -> Floats:
+    """Rounded once: three times 0.1 is not 0.3, but three tenths is."""
+    top, bottom = factor.numerator, factor.denominator
+    if max(top, bottom) > _LARGEST_POWER_OF_TEN:
+        return values * float(factor) + 0.0
+    return values * float(top) / float(bottom) + 0.0  # never -0

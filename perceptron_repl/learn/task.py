@@ -1,0 +1,35 @@
+"""What the rule works on: plain arrays and numbers, so that it can be interpreted or compiled.
+
+Weights are an array with a vector for each class, or one vector for two classes.
+A vector holds w, then b, and in the dual form alpha·y for each row.
+"""
+
+from typing import NamedTuple
+
+from perceptron_repl.data.arrays import Floats, Ints
+
+
+class Noise(NamedTuple):
+    """How far a weight, or a value in a row, that is not a whole number may be from the one on paper."""
+
+    weight: float = 0.0
+    value: float = 0.0
+
+
+class Task(NamedTuple):
+    """All in the units of `grid`, which make whole numbers of most homework."""
+
+    rows: Floats  # with a kernel: the inner products of each row that has updated so far
+    labels: Ints  # classes from 0; of two, 1 is the positive one
+    width: int  # the length of w
+    one: float  # the input that the bias multiplies
+    rate: float
+    bias_rate: float  # 0 for a fixed bias
+    margin: float
+    tie: int  # equal scores go to the last class (1), the first (-1), or the first but are a mistake (0)
+    dual: bool
+    curved: bool
+    slots: Ints  # with a kernel: where each row is in `rows`, or -1
+    scores: Floats  # room for each class's score
+    noise: Noise
+    doubt: float = 0.0  # rounding cannot have changed the sign of a score that is this far from 0
