@@ -1,66 +1,123 @@
 """`check`: whether the data can be separated, with the margin or the proof."""
 
 import math
+from typing import TYPE_CHECKING, Any
 
+from perceptron_repl.data.dataset import Dataset
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn.run import Run
-from perceptron_repl.shell.command import Result, command
-from perceptron_repl.shell.commands.common import plot_above
+from perceptron_repl.shell.command import Result, choice, command
 from perceptron_repl.shell.workspace import Workspace
 from perceptron_repl.view import verdicts
-from perceptron_repl.view.plot.scatter import Scene
+from perceptron_repl.view.closing import plot_above
+from perceptron_repl.view.plot.scene import Corridor, Scene
 from perceptron_repl.view.text import number
 from perceptron_repl.wording import counted, listing
 
-CHECK_SECONDS = 120
-MARGIN_SECONDS = 15  # past this, a margin that is "at least" so large will do
+if TYPE_CHECKING:
+    from perceptron_repl.learn.separability.deciding import Inseparable, Separable
 
 
-@command("check", "can any line separate it?")
-def check(workspace: Workspace) -> Result:
+@command(
+    "check",
+    "can any line separate it?",
+    choice(
+        "--bias",
+        "HOW",
+        "learn (default), or fixed at 0, for boundaries through the origin",
+        ("learn", "fixed"),
+    ),
+    examples=("check", "check --bias fixed"),
+)
+def check(workspace: Workspace, bias: str = "learn") -> Result:
     """Decide whether any hyperplane separates the data, and give the margin or the proof."""
-    from perceptron_repl.learn import separability
+    from perceptron_repl.learn.separability import deciding, demands
 
-    data = workspace.data
-    answer = separability.decide(data, CHECK_SECONDS)
+    data, has_bias = workspace.data, bias == "learn"
+    answer = deciding.decide(data, has_bias)
     if answer is None:
         raise PerceptronError(
-            f"No answer could be verified: the data is too large for the limit of {CHECK_SECONDS} seconds, "
+            f"No answer could be verified: the data is too large for the limit of {demands.MAX_SECONDS} seconds, "
             "or too near the edge of floating-point precision. `fit` shows how well a line does."
         )
-    workspace.separable[data] = isinstance(answer, separability.Separable)
-    if isinstance(answer, separability.Inseparable):
-        rows = (answer.witness + 1).tolist()
-        flat = verdicts.flat_name(data)
-        why = f"no {flat} can split even rows {listing(rows, 12)}, as their classes' convex hulls meet"
-        if len(rows) == 2:
-            why = f"rows {rows[0]} and {rows[1]} are the same point, with different classes"
-        tried = len(rows) == 2 or (workspace.now.run and workspace.run.problem.curved)
-        lines = [f"Not separable: {why}.", *([] if tried else [verdicts.beyond_lines(data)])]
-        scene = Scene(data, proof=answer.witness.tolist())
-        return Result(
-            lambda: {"separable": False, "witness": rows},
-            lambda screen: plot_above(screen, scene, screen.wrap(*lines)),
-        )
+    workspace.separable.setdefault(data, {})[has_bias] = isinstance(answer, deciding.Separable)
+    if isinstance(answer, deciding.Inseparable):
+        return _proof(workspace, answer, has_bias)
+    if data.schema.vectors > 1:
+        line = f"Separable: some {verdicts.flat_name(data, not has_bias)} gets every row right, so `train` will end."
+        return Result(lambda: {"separable": True, "overlaps": []}, lambda screen: screen.wrap(line))
+    return _margins(workspace, answer, has_bias)
 
-    found = separability.largest_margin(data, answer, MARGIN_SECONDS)
-    least = "" if found.is_largest else "at least "
+
+def _why_not(data: Dataset, rows: list[int], has_bias: bool) -> str:
+    if len(rows) == 2 and (data.x[rows[0] - 1] == data.x[rows[1] - 1]).all():
+        return f"rows {rows[0]} and {rows[1]} are the same point, with different classes"
+    if len(rows) == 1:
+        return f"row {rows[0]} is the origin itself"
+    split = f"no {verdicts.flat_name(data, not has_bias)} can split even rows {listing(rows, 12)}"
+    is_pair = len({data.targets[row - 1] for row in rows}) == 2
+    return split + ", as their classes' convex hulls meet" * (has_bias and is_pair)
+
+
+def _proof(workspace: Workspace, answer: "Inseparable", has_bias: bool) -> Result:
+    data, run, names = workspace.data, workspace.now.run, workspace.data.schema.answers
+    rows = (answer.witness + 1).tolist()
+    overlaps = [[names[first], names[second]] for first, second in answer.overlaps]
+    lines = [f"Not separable: {_why_not(data, rows, has_bias)}."]
+    if len(names) > 2:
+        pairs = listing(f"{first} with {second}" for first, second in overlaps)
+        lines.append(f"Classes that overlap: {pairs}." if overlaps else "Yet no two classes overlap.")
+    if not has_bias:
+        lines.append("`check` tells whether a bias helps.")
+    elif len(rows) > 2 and not (run and run.settings.is_curved):
+        lines.append(verdicts.beyond_lines(data))
+    fields = {"separable": False, "witness": rows} | ({"overlaps": overlaps} if len(names) > 2 else {})
+    scene = workspace.show(Scene(data, proof=answer.witness.tolist()))
+    return Result(lambda: fields, lambda screen: plot_above(screen, scene, screen.wrap(*lines)))
+
+
+def _margins(workspace: Workspace, answer: "Separable", has_bias: bool) -> Result:
+    from perceptron_repl.learn.separability.margins import margins
+
+    found, data = margins(answer), workspace.data
+    least = "is" if found.is_largest else "is at least"
+    novikoff = f"{number(found.margin)}, and the radius {number(found.radius)}"
     lines = [
-        f"Separable, with largest margin {least}{number(found.margin)} and radius {number(found.radius)}.",
-        f"Novikoff's bound, (radius/margin)^2, is {number(found.bound)} updates from a zero start.",
-        *_beside_bound(workspace.now.run),
+        f"Separable{' through the origin' * (not has_bias)}."
+        + (
+            f" The geometric margin, from the best line to its nearest row, {least} {number(found.geometric)}."
+            if found.geometric
+            else ""
+        ),
+        f"Novikoff's margin{', with the bias as a weight,' * has_bias} {least} {novikoff}.",
+        f"His bound, (radius/margin)^2, is {number(found.bound)} updates from a zero start.{_beside_bound(workspace.now.run, has_bias)}",
     ]
-    fields = {
+    fields: dict[str, Any] = {
         "separable": True,
-        **found._asdict(),
+        "margin": found.margin,
+        "geometric_margin": found.geometric,
+        "radius": found.radius,
+        "is_largest": found.is_largest,
         "bound": found.bound if math.isfinite(found.bound) else None,
     }
-    return Result(lambda: fields, lambda screen: screen.wrap(*lines))
+    if not found.geometric:
+        return Result(lambda: fields, lambda screen: screen.wrap(*lines))
+    scene = workspace.show(Scene(data, corridor=Corridor(found.plane, found.geometric)))
+    return Result(lambda: fields, lambda screen: plot_above(screen, scene, screen.wrap(*lines)))
 
 
-def _beside_bound(run: Run | None) -> list[str]:
+def _beside_bound(run: Run | None, has_bias: bool) -> str:
     if run is None:
-        return []
-    unlike = run.settings.scale or run.problem.curved or any(run.settings.start or ())
-    caveat = ", but the bound is not for its --scale, --kernel or --start" if unlike else ""
-    return [f"This run has made {counted(run.state.updates, 'update')}{caveat}."]
+        return ""
+    settings = run.settings
+    unlike = {
+        "--scale": settings.scale,
+        "--kernel": settings.is_curved,
+        "--start": settings.has_start,
+        "--margin": settings.margin,
+        "--batch": settings.batch,
+        "--bias": has_bias != (settings.bias == "learn"),
+    }
+    names = [name for name, differs in unlike.items() if differs]
+    caveat = f", but the bound is not for its {listing(names)}" if names else ""
+    return f" This run has made {counted(run.state.updates, 'update')}{caveat}."
