@@ -1,172 +1,253 @@
-"""A model as a JSON file. The manual describes the format."""
+"""A model as a JSON file. The manual describes the format.
 
-import json
+Fields that later formats add have defaults, which are what the earlier files mean.
+"""
+
 import os
 from collections.abc import Sequence
-from typing import Any, TypeAlias, TypeVar
+from dataclasses import replace
+from fractions import Fraction
+from typing import Annotated, Any, TypeAlias
 
+import msgspec
 import numpy as np
+from msgspec import Meta, Struct
 
 from perceptron_repl import files
 from perceptron_repl.data import spelling
 from perceptron_repl.data.arrays import Floats
 from perceptron_repl.data.dataset import Origin, Schema
-from perceptron_repl.data.encoder import Encoder
-from perceptron_repl.data.limits import MAX_FILE_BYTES
+from perceptron_repl.data.encoder import Encoder, Typical
+from perceptron_repl.data.limits import MAX_CLASSES, MAX_FILE_BYTES
 from perceptron_repl.errors import PerceptronError
+from perceptron_repl.learn import grid, ties
+from perceptron_repl.learn.inputs import Curved, Scaling, Straight
 from perceptron_repl.learn.kernels import Kernel
-from perceptron_repl.learn.model import Curve, Model, Outcome, Scaling, Verdict
+from perceptron_repl.learn.model import Model, Outcome, Verdict, one_or_each
 from perceptron_repl.learn.settings import TIES, Settings, settings_from
-from perceptron_repl.learn.ties import Ties
+from perceptron_repl.learn.task import Noise
 
-FORMAT = 1
-T = TypeVar("T")
+FORMAT = 2
 Label: TypeAlias = str | int | float | bool
+Count: TypeAlias = Annotated[int, Meta(ge=0)]
+Whole: TypeAlias = Annotated[int, Meta(ge=1)]
+Size: TypeAlias = Annotated[float, Meta(ge=0)]
+Vectors: TypeAlias = list[float | list[float]]  # one vector, or a list with one for each class
 
 
-def save(outcome: Outcome, path: str | os.PathLike[str], force: bool, values: Sequence[Label] = ()) -> None:
-    """`values` are the two classes as Python should give them back, if not just by their names."""
-    model, curve = outcome.model, outcome.model.curve
-    schema = model.schema
-    document = {
-        "format": FORMAT,
-        "features": schema.features,
-        "label": schema.label,
-        "classes": schema.classes,
-        "left_out": schema.left_out,
-        "positive": schema.classes[schema.positive],
-        "origin": schema.origin and vars(schema.origin),
-        "values": list(values or _values_of(schema.sides)),
-        "weights": None if curve else model.weights.tolist(),
-        "bias": model.bias,
-        "curve": curve
-        and {
-            "gamma": curve.kernel.gamma,
-            "coefficients": model.weights.tolist(),
-            "support": curve.support.tolist(),
-            "scaling": curve.scaling and [part.tolist() for part in curve.scaling],
-        },
-        "ties": model.ties._asdict(),
-        "settings": outcome.settings._asdict(),
-        "training": {"steps": outcome.steps, "updates": outcome.updates, **outcome.verdict._asdict()},
-        "alpha": None if outcome.alpha is None else outcome.alpha.tolist(),
-    }
-    fields = (f'  "{name}": {json.dumps(value, ensure_ascii=False)}' for name, value in document.items())
-    files.write(path, ["{\n", ",\n".join(fields), "\n}\n"], force)
+class Version(Struct):
+    format: Whole
 
 
-def _values_of(names: tuple[str, str]) -> Sequence[Label]:
+class Curve(Struct):
+    gamma: Size
+    coefficients: Vectors
+    support: list[list[float]]
+    scaling: tuple[list[float], list[float]] | None
+
+
+class Working(Struct):
+    """The loop's own numbers, with which the model settles ties as it did in training."""
+
+    weights: list[list[float]]
+    unit: tuple[Whole, Whole]
+    denominator: Whole
+    scaling: tuple[list[float], list[float]] | None
+    noise: tuple[Size, Size]
+
+
+class Training(Struct):
+    steps: Count
+    updates: Count
+    rows: Count
+    wrong: Count
+    mistakes: Count
+    epoch: Count | None = None
+
+
+class Document(Version, kw_only=True):
+    features: Annotated[tuple[str, ...], Meta(min_length=1)]
+    categories: dict[str, Annotated[tuple[str, ...], Meta(min_length=1)]] = {}
+    flags: tuple[str, ...] = ()
+    fills_gaps: bool = False
+    typical: Typical | None = None
+    label: str
+    classes: Annotated[tuple[str, ...], Meta(min_length=1)]
+    positive: str | None
+    left_out: tuple[str, ...]
+    origin: Origin | None
+    values: list[Label]
+    weights: Vectors | None
+    bias: float | list[float]
+    curve: Curve | None
+    working: Working | None = None
+    settings: dict[str, Any]
+    training: Training
+    alpha: Vectors | None
+
+
+def save(outcome: Outcome, path: files.Name, force: bool, values: Sequence[Label] = ()) -> None:
+    """`values` are the answers as Python should give them back, if not just by their names."""
+    model, schema, encoder = outcome.model, outcome.model.schema, outcome.model.schema.encoder
+    inputs, curve = model.inputs, None
+    straight = inputs.straight if isinstance(inputs, Curved) else inputs
+    scaling = straight.scaling and (straight.scaling.centre.tolist(), straight.scaling.spread.tolist())
+    if isinstance(inputs, Curved):
+        support = (inputs.support / straight.one).tolist()
+        curve = Curve(inputs.kernel.gamma, one_or_each(model.coefficients[:, :-1]), support, scaling)
+    document = Document(
+        FORMAT,
+        features=encoder.features,
+        categories={encoder.features[place]: names for place, names in encoder.categories.items()},
+        flags=tuple(encoder.features[place] for place in sorted(encoder.flags)),
+        fills_gaps=encoder.fills_gaps,
+        typical=encoder.typical,
+        label=schema.label,
+        classes=schema.classes,
+        positive=None if schema.positive is None else schema.classes[schema.positive],
+        left_out=schema.left_out,
+        origin=schema.origin,
+        values=list(values or _values_of(schema.answers)),
+        **model.stated(),
+        curve=curve,
+        working=Working(
+            model.weights.tolist(), model.unit.as_integer_ratio(), straight.one, scaling, model.noise
+        ),
+        settings=outcome.settings._asdict(),
+        training=Training(outcome.steps, outcome.updates, *outcome.verdict, outcome.epoch),
+        alpha=one_or_each(outcome.alpha),
+    )
+    encode = msgspec.json.Encoder(enc_hook=float).encode
+    fields = (
+        b'  "%b": %b' % (name.encode(), encode(value))
+        for name, value in msgspec.structs.asdict(document).items()
+    )
+    files.write_bytes(path, [b"{\n", b",\n".join(fields), b"\n}\n"], force)
+
+
+def _values_of(names: tuple[str, ...]) -> Sequence[Label]:
     numbers = [value for name in names if (value := spelling.to_number(name)) is not None]
-    if len(numbers) < 2:
+    if len(numbers) < len(names):
         return names
     return [int(value) for value in numbers] if all(value.is_integer() for value in numbers) else numbers
 
 
-def is_model(name: str) -> bool:
-    """Whether a file is meant as a model, even if it is damaged."""
-    path = os.path.expanduser(name)
-    if not os.path.isfile(path) or not os.access(path, os.R_OK):
-        return False
-    with open(path, "rb") as file:
-        return name.lower().endswith(".json") or file.read(64).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{")
-
-
-def load(name: str | os.PathLike[str]) -> tuple[Outcome, list[Label]]:
+def load(name: files.Name) -> tuple[Outcome, list[Label]]:
     path = files.existing(name)
-    advice = "Train and save it again; to load data, use CSV or .xlsx."
     try:
-        _need(path.stat().st_size <= MAX_FILE_BYTES, "its size")
-        document = json.loads(path.read_bytes())
-        version = _of(int, document, "format")
+        _need(os.path.getsize(path) <= MAX_FILE_BYTES, "its size")
+        text = path.read_text("utf-8-sig")
+        version = msgspec.json.decode(text, type=Version).format
         if version <= FORMAT:
-            _need(version == FORMAT, "format")
-            return _outcome(document), _values(document)
+            document = msgspec.json.decode(text, type=Document)
+            return _outcome(document), document.values
     except OSError as error:
         raise PerceptronError(f"Cannot read `{name}`: {error.strerror}.") from error
-    except (ValueError, TypeError, OverflowError, RecursionError) as error:
+    except (ValueError, TypeError, OverflowError, RecursionError, msgspec.MsgspecError) as error:
         raise PerceptronError(
-            f"`{name}` is not a saved model, or its JSON is damaged ({error}). {advice}"
+            f"`{name}` is not a saved model, or its JSON is damaged ({error}). "
+            "Train and save it again; to load data, use CSV or .xlsx."
         ) from error
     raise PerceptronError(f"`{name}` has format {version}, from a newer version. Upgrade perceptron-repl.")
 
 
 def _need(holds: object, field: str) -> None:
     if not holds:
-        raise ValueError(f"{field} is missing or wrong")
+        raise ValueError(f"{field} is wrong")
 
 
-def _of(kind: type[T], document: Any, field: str) -> T:
-    _need(isinstance(document, dict) and type(document.get(field)) is kind, field)
-    value: T = document[field]
-    return value
+def _array(values: Any, field: str, *shape: int) -> Floats:
+    array = np.array(values, float)
+    _need(values is not None and array.size == np.prod(shape), field)
+    return array.reshape(shape)
 
 
-def _floats(document: Any, field: str, *shape: int) -> Floats:
-    values = np.array(document.get(field))
-    _need(values.dtype.kind in "if" and np.isfinite(values).all(), field)
-    _need(values.shape == shape or (shape[:1] == values.shape == (0,)), field)
-    return values.astype(float).reshape(shape)
-
-
-def _names(document: Any, field: str) -> tuple[str, ...]:
-    names = _of(list, document, field)
-    _need(all(isinstance(name, str) for name in names), field)
+def _printable(names: Sequence[str]) -> tuple[str, ...]:
     return tuple(map(spelling.printable, names))
 
 
-def _values(document: Any) -> list[Label]:
-    values = _of(list, document, "values")
-    _need(len(values) == 2 and all(isinstance(value, Label) for value in values), "values")
-    return values
-
-
-def _schema(document: Any) -> Schema:
-    features, classes = _names(document, "features"), _names(document, "classes")
-    label, positive = (spelling.printable(_of(str, document, field)) for field in ("label", "positive"))
-    _need(features, "features")
-    _need(len(set(classes)) == len(classes) > 1 and positive in classes, "classes")
-    origin = None
-    if (fields := document.get("origin")) is not None:
-        places = tuple(_of(list, fields, "features"))
-        origin = Origin(
-            _of(int, fields, "width"), places, _of(int, fields, "label"), _of(bool, fields, "named")
-        )
-        inside = all(type(place) is int and 0 <= place < origin.width for place in (*places, origin.label))
-        _need(inside and len({*places, origin.label}) == len(features) + 1, "origin")
-    return Schema(
-        Encoder(features), label, classes, classes.index(positive), _names(document, "left_out"), origin
+def _schema(document: Document) -> Schema:
+    features, classes, typical, origin = (
+        document.features,
+        document.classes,
+        document.typical,
+        document.origin,
     )
+    categories = {features.index(name): _printable(values) for name, values in document.categories.items()}
+    flags = frozenset(map(features.index, document.flags))
+    encoder = Encoder(_printable(features), categories, flags, document.fills_gaps, typical)
+    if typical:
+        _need((len(typical.medians), len(typical.means)) == (len(features), encoder.width), "typical")
+    _need(typical or not document.fills_gaps, "typical")
+    _need(len(set(classes)) == len(classes), "classes")
+    _need(document.positive is not None or 2 < len(classes) <= MAX_CLASSES, "positive")
+    if origin:
+        places = {*origin.features, origin.label}
+        _need(len(places) == len(features) + 1 and min(places) >= 0 and max(places) < origin.width, "origin")
+    positive = None if document.positive is None else classes.index(document.positive)
+    label, left_out = spelling.printable(document.label), _printable(document.left_out)
+    return Schema(encoder, label, _printable(classes), positive, left_out, origin)
 
 
-def _settings(document: Any) -> Settings:
-    given = _of(dict, document, "settings")
-    _need(given.keys() == set(Settings._fields), "settings")
-    return settings_from(**given | {"degree": given["degree"] if given["kernel"] == "poly" else None})
+def _settings(document: Document) -> Settings:
+    """Any that a later version added are passed over: the weights hold what they did."""
+    given = {name: value for name, value in document.settings.items() if name in Settings._fields}
+    if given.get("kernel") != "poly":  # format 1 wrote a degree whatever the kernel
+        given.pop("degree", None)
+    return settings_from(**given)
 
 
-def _curve(fields: Any, settings: Settings, features: int) -> tuple[Floats, Curve]:
-    count = len(_of(list, fields, "coefficients"))
-    scaling = Scaling(*_floats(fields, "scaling", 2, features)) if settings.scale else None
-    kernel = Kernel(settings.kernel, settings.degree, float(_floats(fields, "gamma")))
-    _need(scaling is None or (scaling.spread > 0).all(), "scaling")
-    _need(kernel.gamma >= 0, "gamma")
-    support = _floats(fields, "support", count, features)
-    return _floats(fields, "coefficients", count), Curve(kernel, support, scaling)
+def _scaling(parts: tuple[list[float], list[float]] | None, terms: int) -> Scaling | None:
+    scaling = parts and Scaling(*_array(parts, "scaling", 2, terms))
+    _need(not scaling or (scaling.spread > 0).all(), "scaling")
+    return scaling
 
 
-def _outcome(document: Any) -> Outcome:
-    schema, settings = _schema(document), _settings(document)
-    if settings.kernel == "linear":
-        weights, curve = _floats(document, "weights", len(schema.features)), None
-    else:
-        weights, curve = _curve(_of(dict, document, "curve"), settings, len(schema.features))
-    fields = _of(dict, document, "ties")
-    ties = Ties(float(_floats(fields, "grid")), _of(int, fields, "power"), float(_floats(fields, "rounding")))
-    _need(min(ties) >= 0 and ties.power in (1, settings.degree), "ties")
-    model = Model(schema, weights, float(_floats(document, "bias")), TIES[settings.tie], ties, curve)
+def _model(document: Document, schema: Schema, settings: Settings) -> Model:
+    terms, curve, working = schema.encoder.width, document.curve, document.working
+    _need(settings.is_curved == (curve is not None), "curve")
+    width = len(curve.support) if curve else terms
+    slopes = _array(curve.coefficients if curve else document.weights, "weights", schema.vectors, width)
+    stated = np.column_stack([slopes, _array(document.bias, "bias", schema.vectors)])
 
-    training = _of(dict, document, "training")
-    steps, updates, *counts = (_of(int, training, field) for field in ("steps", "updates", *Verdict._fields))
-    verdict = Verdict(*counts)
-    alpha = _floats(document, "alpha", verdict.rows) if settings.form == "dual" else None
-    return Outcome(model, settings, steps, updates, verdict, alpha)
+    def inputs(straight: Straight) -> Straight | Curved:
+        if not curve:
+            return straight
+        support = grid.in_units(_array(curve.support, "support", width, terms), straight.one)
+        return Curved(straight, Kernel(settings.kernel, settings.degree or 2, curve.gamma), support)
+
+    plain = inputs(Straight(_scaling(curve.scaling if curve else None, terms)))
+    model = Model(
+        schema,
+        plain,
+        stated,
+        Fraction(1),
+        Noise(0.0, ties.SLACK * bool(curve)),
+        TIES[settings.tie],
+        settings.margin,
+    )
+    if not working:
+        return model
+    exact = replace(
+        model,
+        inputs=inputs(Straight(_scaling(working.scaling, terms), working.denominator)),
+        weights=_array(working.weights, "working", *stated.shape),
+        unit=Fraction(*working.unit),
+        noise=Noise(*working.noise),
+    )
+    # Weights that were edited by hand are the ones that count.
+    with np.errstate(all="ignore"):
+        is_same = np.allclose(
+            exact.coefficients if curve else np.asarray(exact.planes), stated, rtol=1e-12, atol=0
+        )
+    return exact if is_same and float(exact.inputs.one) else model
+
+
+def _outcome(document: Document) -> Outcome:
+    schema, settings, training = _schema(document), _settings(document), document.training
+    _need(len(document.values) == len(schema.answers), "values")
+    verdict, alpha = Verdict(training.rows, training.wrong, training.mistakes), None
+    if settings.form == "dual":
+        alpha = _array(document.alpha, "alpha", schema.vectors, verdict.rows)
+    model = _model(document, schema, settings)
+    return Outcome(model, settings, training.steps, training.updates, training.epoch, verdict, alpha)
