@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from perceptron_repl.data import spelling
 from perceptron_repl.errors import PerceptronError
+from perceptron_repl.shell.topics import pointer
 from perceptron_repl.view.text import Screen
 from perceptron_repl.wording import suggestion
 
@@ -55,7 +56,7 @@ class Command(NamedTuple):
 
     @property
     def description(self) -> str:
-        return self.handler.__doc__ or self.summary
+        return " ".join((self.handler.__doc__ or self.summary).split())
 
     @property
     def options(self) -> dict[str, Parameter]:
@@ -110,9 +111,8 @@ class Command(NamedTuple):
     def _option(self, word: str, remaining: Iterable[str]) -> tuple[Parameter, str]:
         name, joined, text = word.partition("=")
         if name not in self.options:
-            raise PerceptronError(
-                f"`{self.name}` has no option {name}. {suggestion(name, self.options, self._hint)}"
-            )
+            hint = ("--rate" in self.options and pointer(name)) or suggestion(name, self.options, self._hint)
+            raise PerceptronError(f"`{self.name}` has no option {name}. {hint}")
         parameter = self.options[name]
         if not parameter.shown:
             if joined:
@@ -146,9 +146,8 @@ def find(name: str) -> Command:
     if name.lower() not in COMMANDS:
         hint = suggestion(name.lower(), [*COMMANDS, "quit"], "`help` lists the commands.")
         if (option := f"--{name.lower().lstrip('-')}") in COMMANDS["train"].options:
-            hint = (
-                f"It is an option, as in `train {COMMANDS['train'].options[option].usage}`; see `help train`."
-            )
+            hint = f"It is an option, as in `train {COMMANDS['train'].options[option].usage}`; see `help settings`."
+        hint = pointer(name) or hint
         raise PerceptronError(f"There is no command `{name[:40]}`. {hint}")
     return COMMANDS[name.lower()]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from perceptron_repl.data import spelling
+from perceptron_repl.data import query, spelling
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.shell import command
 from perceptron_repl.shell.command import COMMANDS, Command, Parameter
@@ -20,6 +20,9 @@ class Offer(NamedTuple):
 
 
 def completions(workspace: Workspace, line: str) -> Iterator[Offer]:
+    is_command = line.partition(" ")[0].lower() in COMMANDS and " " in line
+    if workspace.has_model and not is_command:
+        yield from (Offer(*offer) for offer in query.offers(line, workspace.schema.encoder))
     *before, typed = command.raw_words(line + "\0")  # the mark stands for the cursor
     typed, before = typed[:-1], list(map(command.unquoted, before))
     start = command.unquoted(typed)

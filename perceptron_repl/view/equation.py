@@ -1,60 +1,168 @@
 """A model written out, to compare with one worked by hand."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from perceptron_repl.data.arrays import Floats
+from perceptron_repl.data.encoder import Typical
+from perceptron_repl.learn.inputs import Curved
 from perceptron_repl.learn.model import Model, Outcome
-from perceptron_repl.view.text import (
-    FULL_DIGITS,
-    Screen,
-    number,
-    total,
-    vector,
-)
+from perceptron_repl.view.text import FULL_DIGITS, Screen, number, total, vector, width
 from perceptron_repl.view.verdicts import verdict
 from perceptron_repl.wording import counted, listing
 
+_MOST_TERMS_IN_EQUATION = 6
+_LINES_BESIDE_TABLE = 10
+_ALL_DIGITS = 17
 
-def written_out(screen: Screen, outcome: Outcome, gram: Floats | None) -> list[str]:
-    kept = outcome.model
-    names, (negative, positive) = kept.schema.features, kept.schema.sides
-    if kept.curve:
-        lines = [
-            f"score = sum of alpha*y*K(x, z) over {counted(len(kept.weights), 'row')} z, plus b",
-            f"K(x, z) = {kept.curve.kernel}, b = {number(kept.bias, FULL_DIGITS)}",
-        ]
+
+def _digits_for(model: Model, planes: Floats, least: int) -> int:
+    """Enough for the rounded planes to put the rows where the true ones do."""
+    encoder = model.schema.encoder
+    if encoder.seen is None:
+        return least
+    rows = np.array([encoder.seen.medians]) if isinstance(encoder.seen, Typical) else encoder.seen
+    terms = encoder.expand(rows[:: len(rows) * encoder.width // 100_000 + 1])
+
+    def leads(planes: Floats) -> Floats:
+        scores = terms @ planes[:, :-1].T + planes[:, -1]
+        return scores if len(planes) == 1 else scores - np.roll(scores, 1, axis=1)
+
+    with np.errstate(all="ignore"):
+        true, noise = leads(planes), 1e-13 * (np.abs(terms) @ np.abs(planes[:, :-1]).max(axis=0))[:, None]
+        allowed = np.where(np.abs(true) <= noise, np.inf, np.abs(true)).clip(
+            0, np.abs(true).max() / 1000 or np.inf
+        )
+        rounded: Callable[..., Floats] = np.vectorize(lambda value, digits: float(f"{value:.{digits}g}"))
+        enough = (n for n in range(least, 16) if (np.abs(leads(rounded(planes, n)) - true) < allowed).all())
+        return next(enough, _ALL_DIGITS)
+
+
+def weights_line(screen: Screen, model: Model) -> list[str]:
+    """In brief."""
+    planes, fractions, names = model.planes, model.in_fractions, model.schema.answers
+    screen = screen._replace(wraps=True)
+    if planes is None:
+        bias = vector(model.biases, 3, fractions=fractions).strip("()")
+        return screen.wrap(f"A curve from {counted(model.weights.shape[1] - 1, 'row')}, b = {bias}")
+    if planes.size > 15 or len(planes) > 4:
+        shown = f"w = {vector(planes[0, :-1], 3, 3)}, b = {number(planes[0, -1], 3)}; " * (len(planes) == 1)
+        return screen.wrap(f"{shown}`model` lists the {planes[:, :-1].size:,} weights.")
+    digits = _digits_for(model, planes, 6 if planes.size <= 4 else 4)
+    parts = [
+        (vector(w, len(w), digits, fractions), number(b, digits, fractions)) for *w, b in planes.tolist()
+    ]
+    if len(parts) == 1:
+        return screen.wrap(*screen.fill([f"w = {parts[0][0]},", f"b = {parts[0][1]}"], " "))
+    each = (
+        f"{screen.shorten(name, 12)}: w = {w}, b = {b}" for name, (w, b) in zip(names, parts, strict=True)
+    )
+    return screen.wrap(*screen.fill(each, "   "))
+
+
+def written_out(screen: Screen, outcome: Outcome, gram: Floats | None, every_weight: bool) -> list[str]:
+    model, fractions = outcome.model, outcome.model.in_fractions
+    if model.planes is None:
+        lines = screen.wrap(*_curve(model))
+    elif model.schema.encoder.width > _MOST_TERMS_IN_EQUATION:
+        lines = _table(screen, model, model.planes, every_weight)
     else:
-        terms = [(weight, f"*{name}") for weight, name in zip(kept.weights, names, strict=True)]
-        lines = [f"score = {total([*terms, (kept.bias, '')], FULL_DIGITS)}", *_shape(kept)]
-    above = "of 0 or more" if kept.tie > 0 else "above 0"
-    lines.append(f"A score {above} predicts {positive}; any other predicts {negative}.")
-    if outcome.alpha is not None:
-        lines.append(_alpha(outcome.alpha))
-    lines = screen.wrap(*lines)
+        lines = screen.wrap(*_equations(model, model.planes))
+    lines += screen.wrap(_how_it_predicts(model), *_alphas(outcome))
     if gram is not None:
-        rows = [[str(place + 1), *map(number, row)] for place, row in enumerate(gram)]
+        rows = [
+            [str(place + 1), *(number(value, 6, fractions) for value in row)]
+            for place, row in enumerate(gram)
+        ]
         lines += screen.table([["Gram", *(row[0] for row in rows)], *rows], keep_last=1)
     settings = outcome.settings.typed("order", "rate", "tie")
     return lines + screen.wrap(f"Settings: {settings}", *verdict(screen, outcome))
 
 
-def _alpha(alpha: Floats) -> str:
-    if len(alpha) <= 20:
-        return f"alpha = {vector(alpha, len(alpha), FULL_DIGITS)}"
-    used = [f"row {row + 1}: {number(alpha[row])}" for row in np.flatnonzero(alpha)]
-    return f"alpha is 0 but for {listing(used, 20)}" if used else "alpha is 0 for every row"
+def _owners(model: Model) -> list[str]:
+    return [""] if model.schema.vectors == 1 else [f" of {name}" for name in model.schema.answers]
 
 
-def _shape(kept: Model) -> list[str]:
-    """The boundary as one meets it at school, where it has such a form."""
-    names, weights = kept.schema.features, kept.weights.tolist()
-    if len(names) > 2:
-        return []
+def _how_it_predicts(model: Model) -> str:
+    if model.schema.vectors > 1:
+        return f"The highest score wins; on a tie, the {'last' if model.tie > 0 else 'first'} class."
+    negative, positive = model.schema.answers
+    return f"A score {'of 0 or more' if model.tie > 0 else 'above 0'} predicts {positive}; any other predicts {negative}."
+
+
+def _curve(model: Model) -> list[str]:
+    assert isinstance(model.inputs, Curved)
+    biases = listing(number(bias, FULL_DIGITS, model.in_fractions) for bias in model.biases)
+    return [
+        f"score = sum of alpha*y*K(x, z) over {counted(len(model.inputs.support), 'row')} z, plus b",
+        f"K(x, z) = {model.inputs.kernel}, b = {biases}",
+    ]
+
+
+def _equations(model: Model, planes: Floats) -> list[str]:
+    names = [f"*({name})" if "=" in name else f"*{name}" for name in model.schema.encoder.terms]
+    digits = _digits_for(model, planes, FULL_DIGITS)
+    sums = (total(zip(plane, [*names, ""], strict=True), digits, model.in_fractions) for plane in planes)
+    lines = [f"score{owner} = {text}" for owner, text in zip(_owners(model), sums, strict=True)]
+    is_flat = len(planes) == 1 and len(names) <= 2 and not model.schema.encoder.categories
+    return [*lines, _boundary(model, planes[0].tolist())] if is_flat else lines
+
+
+def _boundary(model: Model, plane: list[float]) -> str:
+    """As one meets it at school."""
+    names, (*weights, bias) = model.schema.features, plane
     if not any(weights):
-        return ["There is no line: the weights are 0."]
+        return "There is no line: the weights are 0."
+    solved = np.array(plane) / (weights[-1] or weights[0])
+    digits, fractions = _digits_for(model, solved[None], 6), model.in_fractions
     if len(names) == 1 or not weights[1]:
         shape = "The boundary is at" if len(names) == 1 else "The line is vertical:"
-        return [f"{shape} {names[0]} = {number(-kept.bias / weights[0], FULL_DIGITS)}"]
-    slope, intercept = -weights[0] / weights[1], -kept.bias / weights[1]
-    line = total([(slope, f"*{names[0]}"), (intercept, "")])
-    return [f"The line is {names[1]} = {line}: slope {number(slope)}, intercept {number(intercept)}."]
+        return f"{shape} {names[0]} = {number(-bias / weights[0], max(digits, FULL_DIGITS), fractions)}"
+    slope, intercept = -solved[0], -solved[2]
+    line = total([(slope, f"*{names[0]}"), (intercept, "")], digits, fractions)
+    parts = f"slope {number(slope, digits, fractions)}, intercept {number(intercept, digits, fractions)}"
+    return f"The line is {names[1]} = {line}: {parts}."
+
+
+def _table(screen: Screen, model: Model, planes: Floats, every_weight: bool) -> list[str]:
+    """With --scale, the scaled weights say which are strongest: they do not depend on a feature's unit."""
+    terms, strengths = model.schema.encoder.terms, np.abs(model.coefficients[:, :-1]).max(axis=0)
+    most = len(terms) if every_weight else max(screen.height - _LINES_BESIDE_TABLE, 8)
+    shown = np.argsort(-strengths, kind="stable")[: most + (len(terms) == most + 1)]
+    is_scaled, heads = (
+        model.coefficients is not planes,
+        [screen.shorten(name, 12) for name in model.schema.answers],
+    )
+    if len(planes) == 1:
+        heads = ["weight", *["scaled"] * is_scaled]
+        planes = np.vstack([planes, model.coefficients])[: len(heads)]
+    digits = FULL_DIGITS if every_weight else 6 if len(planes) <= 2 else 3
+    names = [screen.shorten(terms[term], max(screen.width // 2, 12)) for term in shown]
+    cells = (
+        [number(value, digits, model.in_fractions) for value in planes[:, term]] for term in [*shown, -1]
+    )
+    rows = [["term", *heads], *([name, *row] for name, row in zip([*names, "(bias)"], cells, strict=True))]
+    is_wide = sum(max(map(width, column)) + 2 for column in zip(*rows, strict=True)) > screen.width
+    lines = screen.table(rows, left=1, keep_last=int(is_wide and not every_weight))
+    if len(shown) < len(terms):
+        return lines + screen.wrap(
+            f"These are the strongest of {len(terms):,}; `model --all` lists every weight."
+        )
+    return lines
+
+
+def _alphas(outcome: Outcome) -> list[str]:
+    if outcome.alpha is None:
+        return []
+    fractions, lines = outcome.model.in_fractions, []
+    for owner, alpha in zip(_owners(outcome.model)[:8], outcome.alpha, strict=False):
+        used = [f"row {row + 1}: {number(alpha[row], 6, fractions)}" for row in np.flatnonzero(alpha)]
+        if len(alpha) <= 20:
+            lines.append(f"alpha{owner} = {vector(alpha, len(alpha), FULL_DIGITS, fractions)}")
+        else:
+            lines.append(
+                f"alpha{owner} is 0 "
+                + (f"but for {listing(used, 20 // len(outcome.alpha) + 1)}" if used else "for every row")
+            )
+    return lines

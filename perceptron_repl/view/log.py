@@ -1,13 +1,14 @@
 """The training log: which steps to show, and a table of them that fits the screen."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from perceptron_repl.data.arrays import Floats, Ints
-from perceptron_repl.learn.rule import State
+from perceptron_repl.data.dataset import Schema
+from perceptron_repl.learn.loop import State
 from perceptron_repl.learn.run import Run, Steps
 from perceptron_repl.view.text import ORANGE, Screen, number, pad, width
 
@@ -28,8 +29,9 @@ class Excerpt(NamedTuple):
     def chunks(self, spans: slice = slice(None)) -> Iterator[Steps]:
         for after, last in self.spans[spans]:
             for steps in self.run.replay(after, last):
-                if not self.updates_only or steps.updated.any():
-                    yield steps.only_updates() if self.updates_only else steps
+                steps = steps.only(steps.mistake | steps.updated) if self.updates_only else steps
+                if len(steps.step):
+                    yield steps
 
 
 def steps_since(run: Run, first: int, abridge: bool) -> Excerpt:
@@ -82,66 +84,100 @@ class _Column(NamedTuple):
     head: str
     texts: list[str]
     picks: Ints  # for each line, a place in `texts`
+    are_names: bool = False  # whose width may not be their length
 
     @property
     def size(self) -> int:
-        texts = self.texts if len(self.texts) > 3 else [" " * width(text) for text in self.texts]
-        return max(width(self.head), *map(len, texts))
+        return max(width(self.head), *map(width if self.are_names else len, self.texts))
 
     def cells(self, size: int) -> list[str]:
-        few = len(self.texts) <= 3  # only these hold names, whose width is not their length
-        padded = (
-            [pad(text, size) for text in self.texts] if few else [text.rjust(size) for text in self.texts]
-        )
+        padded = [pad(text, size) if self.are_names else text.rjust(size) for text in self.texts]
         cells: list[str] = np.array(padded, object)[self.picks].tolist()
         return cells
 
 
-def _numbers(head: str, values: Floats, digits: int) -> _Column:
+def _numbers(head: str, values: Floats, digits: int, fractions: bool) -> _Column:
     distinct, picks = np.unique(values, return_inverse=True)
-    return _Column(head, [number(value, digits) for value in distinct.tolist()], picks)
+    return _Column(head, [number(value, digits, fractions) for value in distinct.tolist()], picks)
 
 
-def weight_columns(run: Run, steps: Steps, most: int | None = None) -> dict[str, Floats]:
-    """The weights or alphas, and the bias, after each update."""
-    problem = run.problem
-    if not problem.dual:
-        names = [f"w{place + 1}" for place in range(len(run.data.schema.features))]
-        return dict(zip([*names, "b"], problem.line(steps.weights).T, strict=True))
-    alpha, bias = problem.alpha(steps.weights), problem.bias(steps.weights)
-    if most is None or len(run.data) <= most:
-        return {f"alpha{row + 1}": values for row, values in enumerate(alpha.T)} | {"b": bias}
-    return {"alpha[row]": alpha[np.arange(len(alpha)), steps.row[steps.updated]], "b": bias}
+def weight_names(schema: Schema, names: Sequence[str] = ()) -> list[str]:
+    """For each vector in turn: `names`, or else one for each term, and then the bias."""
+    names = names or [f"w{term + 1}" for term in range(schema.encoder.width)]
+    owners = [""] if schema.vectors == 1 else [f"{name}." for name in schema.answers]
+    return [owner + name for owner in owners for name in (*names, "b")]
+
+
+def weight_columns(run: Run, steps: Steps, most_rows: int) -> dict[str, Floats]:
+    """The weights or alphas, and the bias, after each update. Past `most_rows`, only the row's own alpha."""
+    values, rows, is_dual = run.form.logged(steps.weights), len(run.data), run.settings.form == "dual"
+    alphas = [f"alpha{row + 1}" for row in range(rows)] if is_dual and rows <= most_rows else []
+    if is_dual and not alphas:
+        own = values[np.arange(len(values)), :, steps.row[steps.updated]]
+        values, alphas = np.stack([own, values[..., -1]], axis=-1), ["alpha[row]"]
+    names = weight_names(run.data.schema, alphas)
+    return dict(zip(names, values.reshape(len(values), len(names)).T, strict=True))
+
+
+def score_name(run: Run) -> str:
+    """Of many scores, what counts is the lead of the row's own class over its best rival."""
+    return "score" if run.data.schema.vectors == 1 else "lead"
+
+
+def _feature_column(screen: Screen, run: Run, head: str, feature: int, rows: Ints, digits: int) -> _Column:
+    values, names = run.data.x[rows, feature], run.data.schema.encoder.categories.get(feature)
+    if names is None:
+        return _numbers(head, values, digits, run.form.in_fractions)
+    used, picks = np.unique(values.astype(int), return_inverse=True)
+    return _Column(head, [screen.shorten((*names, "?")[place], 12) for place in used], picks, True)
+
+
+def _update_column(run: Run, steps: Steps, names: list[str], style: _Style) -> _Column:
+    """Why the row was added; of many classes, which gained it and which lost it."""
+    if style.bare:
+        return _Column("", ["", "!"], steps.mistake.astype(int))
+    if len(names) > 2:
+        pairs = run.data.targets[steps.row].astype(int) * len(names) + steps.rival
+        used, picks = np.unique(np.where(steps.mistake, pairs, -1), return_inverse=True)
+        texts = [
+            f"+{names[pair // len(names)]} -{names[pair % len(names)]}" * (pair >= 0)
+            for pair in used.tolist()
+        ]
+        return _Column("update", texts, picks, True)
+    on_line = "tie" if style.terse else "on the line"
+    used, picks = np.unique(steps.mistake * (2 + np.sign(steps.lead).astype(int)), return_inverse=True)
+    return _Column("update", [("", "wrong", on_line, "margin")[reason] for reason in used], picks)
 
 
 def _columns(screen: Screen, run: Run, steps: Steps, style: _Style) -> list[_Column]:
-    schema, digits = run.data.schema, style.digits
-    is_narrow = len(schema.features) <= _MOST_COLUMNS
-    sides = [screen.shorten(name, 6 if style.bare else 16) for name in schema.sides]
+    schema, digits, fractions = run.data.schema, style.digits, run.form.in_fractions
+    names = [screen.shorten(name, 6 if style.bare else 16) for name in schema.answers]
     rows, row_picks = np.unique(steps.row, return_inverse=True)
     columns = [
         _Column("step", list(map(str, steps.step.tolist())), np.arange(len(steps.step))),
         _Column("row", list(map(str, (rows + 1).tolist())), row_picks),
     ]
-    if style.features and is_narrow:
+    if style.features and len(schema.features) <= _MOST_COLUMNS:
         for place, name in enumerate(schema.features):
-            column = _numbers(
-                f"x{place + 1}" if style.terse else screen.spell(name), run.data.x[rows, place], digits
-            )
+            head = f"x{place + 1}" if style.terse else screen.spell(name)
+            column = _feature_column(screen, run, head, place, rows, digits)
             columns.append(column._replace(picks=column.picks[row_picks]))
     if not style.bare:
-        columns.append(_Column("label", sides, (run.data.y[steps.row] > 0).astype(int)))
-    why = ["", "!", "!"] if style.bare else ["", "wrong", "tie" if style.terse else "on the line"]
+        columns.append(_Column("label", names, run.data.targets[steps.row], True))
     columns += [
-        _numbers("score", steps.score, digits),
-        _Column("pred" if style.terse else "predicted", sides, (steps.predicted > 0).astype(int)),
-        _Column("" if style.bare else "update", why, steps.updated * (1 + (steps.score == 0))),
+        _numbers(score_name(run), steps.score if schema.vectors == 1 else steps.lead, digits, fractions),
+        _Column("pred" if style.terse else "predicted", names, steps.predicted, True),
+        _update_column(run, steps, names, style),
     ]
-    if style.weights and (is_narrow or run.problem.dual):
+    per_vector = 2 if run.settings.form == "dual" else schema.encoder.width
+    if style.weights and schema.vectors * per_vector <= _MOST_COLUMNS:
         for name, values in weight_columns(run, steps, 4 if style.features else 0).items():
-            column, picks = _numbers(name, values, digits), np.zeros(len(steps.step), int)
+            column, picks = (
+                _numbers(screen.spell(name), values, digits, fractions),
+                np.zeros(len(steps.step), int),
+            )
             picks[steps.updated] = column.picks + 1
-            columns.append(_Column(name, ["", *column.texts], picks))
+            columns.append(_Column(column.head, ["", *column.texts], picks))
     return columns
 
 
@@ -167,7 +203,7 @@ def table(screen: Screen, excerpt: Excerpt) -> Iterator[str]:
         sizes = [max(column.size for column in same) for same in zip(*sample, strict=True)]
         sizes[0] = max(sizes[0], len(str(excerpt.spans[-1][1])))
         if sum(len(steps.step) for steps in head) > MOST_STEPS:  # leave room for scores yet unseen
-            sizes[[column.head for column in sample[0]].index("score")] = style.digits + 6
+            sizes[[column.head for column in sample[0]].index(score_name(run))] = style.digits + 6
         if sum(sizes) + style.gap * (len(sizes) - 1) <= screen.width:
             break
     gap = " " * style.gap
@@ -178,7 +214,7 @@ def table(screen: Screen, excerpt: Excerpt) -> Iterator[str]:
             cells = [column.cells(size) for column, size in zip(columns, sizes, strict=True)]
             texts = list(map(str.rstrip, map(gap.join, zip(*cells, strict=True))))
             if screen.colour and not excerpt.updates_only:
-                for place in np.flatnonzero(steps.updated):
+                for place in np.flatnonzero(steps.mistake):
                     texts[place] = screen.paint(texts[place], ORANGE, bold=True)
             yield "\n".join(texts)
 
@@ -188,3 +224,28 @@ def table(screen: Screen, excerpt: Excerpt) -> Iterator[str]:
     if tail:
         yield from screen.wrap(excerpt.gap)
         yield from lines(tail)
+
+
+def last_updates(screen: Screen, run: Run, count: int) -> list[str]:
+    """A narrow table: where each was made, and the weights that it led to if there is room."""
+    now, schema, fractions = run.state, run.data.schema, run.form.in_fractions
+    first = run.state_at(updates=max(0, now.updates - max(count, 0))).step
+    stretches = [steps.only(steps.updated) for steps in run.replay(first, now.last_update)]
+    if not stretches:
+        return []
+    steps = Steps._make(map(np.concatenate, zip(*stretches, strict=True)))
+    fixed = {"step": [str(step) for step in steps.step]}
+    if not run.settings.batch:
+        fixed["row"] = [str(row + 1) for row in steps.row]
+    choices = [weight_columns(run, steps, 0)] if schema.vectors * min(run.form.task.width, 8) < 8 else []
+    tables = [
+        fixed
+        | {name: [number(value, digits, fractions) for value in values] for name, values in weights.items()}
+        for weights in choices
+        for digits in (6, 4, 3)
+    ]
+    names = [screen.shorten(name, (screen.width - 16) // 2) for name in schema.answers]
+    classes = {"label": run.data.targets[steps.row], "rival": steps.rival} if not run.settings.batch else {}
+    tables.append(fixed | {head: [names[code] for code in codes] for head, codes in classes.items()})
+    laid_out = [screen.table([list(columns), *zip(*columns.values(), strict=True)]) for columns in tables]
+    return next((lines for lines in laid_out if max(map(width, lines)) <= screen.width), laid_out[-1])

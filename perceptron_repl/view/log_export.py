@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from perceptron_repl import progress
+from perceptron_repl.data.arrays import Ints
 from perceptron_repl.learn.run import Run
 from perceptron_repl.view import csv_cells
 from perceptron_repl.view.log import weight_columns
@@ -12,20 +13,33 @@ from perceptron_repl.view.log import weight_columns
 
 def log_sheet(run: Run) -> Iterator[str]:
     """A row for each step. The weights are filled in where they changed."""
-    data, sides, last = run.data, run.data.schema.sides, run.state.step
+    data, schema, last = run.data, run.data.schema, run.state.step
     for place, steps in enumerate(run.replay(0, last)):
-        weights = weight_columns(run, steps, most=20)
+        columns = [
+            ("step", csv_cells.numbers(steps.step + 0.0)),
+            ("row", csv_cells.numbers(steps.row + 1.0)),
+            *((name, _feature(run, feature, steps.row)) for feature, name in enumerate(schema.features)),
+            ("label", csv_cells.names(schema.answers, data.targets[steps.row].tolist())),
+            ("score", csv_cells.computed(steps.score)),
+            ("predicted", csv_cells.names(schema.answers, steps.predicted.tolist())),
+            ("updated", csv_cells.numbers(steps.updated + 0.0)),
+        ]
+        for name, values in weight_columns(run, steps, most_rows=20).items():
+            filled = np.full(len(steps.step), np.nan)
+            filled[steps.updated] = values
+            columns.append((name, csv_cells.numbers(filled)))
+        columns.append(("epoch", csv_cells.numbers(np.ceil(steps.step / len(data)))))
+        if schema.vectors > 1:
+            columns.append(("rival", csv_cells.names(schema.answers, steps.rival.tolist())))
+            columns.append(("lead", csv_cells.computed(steps.lead)))
+        if run.settings.batch:
+            columns.append(("mistake", csv_cells.numbers(steps.mistake + 0.0)))
         if place == 0:
-            yield csv_cells.header(
-                "step", "row", *data.schema.features, "label", "score", "predicted", "updated", *weights
-            )
-        filled = np.full((len(weights), len(steps.step)), np.nan)
-        filled[:, steps.updated] = list(weights.values())
-        yield csv_cells.lines(
-            *map(csv_cells.numbers, (steps.step + 0.0, steps.row + 1.0, *data.x[steps.row].T)),
-            csv_cells.names(sides, (data.y[steps.row] > 0).tolist()),
-            csv_cells.computed(steps.score),
-            csv_cells.names(sides, (steps.predicted > 0).tolist()),
-            *map(csv_cells.numbers, (steps.updated + 0.0, *filled)),
-        )
+            yield csv_cells.header(*(name for name, _ in columns))
+        yield csv_cells.lines(*(cells for _, cells in columns))
         progress.report(f"Writing: {steps.step[-1] / last:.0%}")
+
+
+def _feature(run: Run, feature: int, rows: Ints) -> list[str]:
+    values, names = run.data.x[rows, feature], run.data.schema.encoder.categories.get(feature)
+    return csv_cells.names((*names, ""), values.astype(int).tolist()) if names else csv_cells.numbers(values)

@@ -1,14 +1,17 @@
 """The screen's size and abilities, and the basics of text on it: numbers, colour, tables."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from typing import NamedTuple
+
+from perceptron_repl.data.spelling import exact
 
 # Of the 256 colours, these read on dark and light backgrounds alike.
 BLUE, ORANGE, GREEN, RED, PURPLE, GREY, TEAL, GOLD = 33, 166, 34, 196, 135, 244, 37, 172
 FULL_DIGITS = 10  # enough to compare with an answer sheet
 PROMPT_LINES = 2  # the prompt and the status bar
+_MAY_BE_WIDE = r"[^ -~\xb0-\u02ff\u2190-\u22ff\u2500-\u25fc\u2800-\u28ff]"  # all but letters and plot marks
 _COLOUR_CODE = r"\x1b\[[\d;]*m"
 
 
@@ -19,6 +22,7 @@ class Screen(NamedTuple):
     ascii: bool = False
     wraps: bool = False  # a terminal would break long lines in mid-word; a file should keep them whole
     encoding: str = "utf-8"
+    true_colour: bool = False
 
     def paint(self, text: str, colour: int | None = None, bold: bool = False, inverse: bool = False) -> str:
         codes = ["1"] * bold + ["7"] * inverse + [f"38;5;{colour}"] * (colour is not None)
@@ -78,8 +82,11 @@ def width(text: str) -> int:
         text = re.sub(_COLOUR_CODE, "", text)
     if text.isascii():
         return len(text)
-    visible = (letter for letter in text if unicodedata.category(letter) not in ("Mn", "Me", "Cf"))
-    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in visible)
+    if not re.search(_MAY_BE_WIDE, text):  # wcwidth is slow to import
+        return len(text)
+    from wcwidth import wcswidth
+
+    return max(int(wcswidth(text)), 0)
 
 
 def pad(text: str, size: int, left: bool = False) -> str:
@@ -87,26 +94,37 @@ def pad(text: str, size: int, left: bool = False) -> str:
     return text + spaces if left else spaces + text
 
 
-def number(value: float, digits: int = 6) -> str:
+def number(value: float, digits: int = 6, fractions: bool = False) -> str:
     """
     >>> number(0.1 + 0.2), number(-0.0), number(1234567.0), number(1e20)
     ('0.3', '0', '1234567', '1e+20')
+    >>> number(5 / 9, fractions=True), number(2**0.5, fractions=True)
+    ('5/9', '1.41421')
     """
+    if fractions and abs(value) < 1e6:
+        near = Fraction(float(value)).limit_denominator(10_000)
+        if abs(near - value) <= 1e-13 * abs(value):
+            return str(near)
+    if digits > 15:
+        return exact(value)
     return f"{value:.0f}" if 10**digits <= abs(value) < 1e9 else f"{value + 0.0:.{digits}g}"
 
 
-def vector(values: Iterable[float], most: int = 4, digits: int = 6) -> str:
+def vector(values: Iterable[float], most: int = 4, digits: int = 6, fractions: bool = False) -> str:
     values = list(values)
-    parts = [number(value, digits) for value in values[:most]] + ["..."] * (len(values) > most)
+    parts = [number(value, digits, fractions) for value in values[:most]] + ["..."] * (len(values) > most)
     return f"({', '.join(parts)})"
 
 
-def total(terms: Iterable[tuple[float, str]], digits: int = 6) -> str:
+def total(terms: Iterable[tuple[float, str]], digits: int = 6, fractions: bool = False) -> str:
     """
     >>> total([(-2, "*x1"), (-0.5, "*x2"), (3, "")])
     '-2*x1 - 0.5*x2 + 3'
     """
-    text = "".join(f" {'-' if size < 0 else '+'} {number(abs(size), digits)}{name}" for size, name in terms)
+    parts = (
+        f" {'-' if size < 0 else '+'} {number(abs(size), digits, fractions)}{name}" for size, name in terms
+    )
+    text = "".join(parts)
     return text[3:] if text[1] == "+" else "-" + text[3:]
 
 

@@ -3,41 +3,51 @@
 import numpy as np
 
 from perceptron_repl.data.dataset import Dataset
+from perceptron_repl.learn.history import cycle_length
 from perceptron_repl.learn.kernels import MAX_DUAL_ROWS
-from perceptron_repl.learn.model import Outcome, Verdict
+from perceptron_repl.learn.model import Model, Outcome, Verdict
 from perceptron_repl.learn.run import Run
 from perceptron_repl.view.text import GREEN, ORANGE, Screen
 from perceptron_repl.wording import counted
 
 
-def standing(screen: Screen, verdict: Verdict) -> str:
+def _are(count: int) -> str:
+    return "is" if count == 1 else "are"
+
+
+def standing(screen: Screen, verdict: Verdict, model: Model) -> str:
     if verdict.separated:
         rows = f"all {verdict.rows:,} rows are" if verdict.rows > 1 else "the one row is"
         return f"{screen.paint('Separated', GREEN, bold=True)}: {rows} right."
-    text = (
-        f"{verdict.wrong:,} of {counted(verdict.rows, 'row')} {'is' if verdict.wrong == 1 else 'are'} wrong"
-    )
-    if tied := verdict.mistakes - verdict.wrong:
-        on_line = f"{tied:,} {'is' if tied == 1 else 'are'} on the line"
-        text = f"{text}, and {on_line}" if verdict.wrong else f"no row is wrong, but {on_line}"
+    text = f"{verdict.wrong:,} of {counted(verdict.rows, 'row')} {_are(verdict.wrong)} wrong"
+    if model.is_blank:
+        text = f"there is no line, and {text}"
+    elif close := verdict.mistakes - verdict.wrong:
+        near = f"{close:,} {_are(close)} {'within the margin' if model.margin else 'on the line'}"
+        text = f"{text}, and {near}" if verdict.wrong else f"no row is wrong, but {near}"
     return f"{screen.paint('Not separated', ORANGE, bold=True)}: {text}."
 
 
 def verdict(screen: Screen, outcome: Outcome) -> list[str]:
-    kept = "" if outcome.settings.keep == "last" else f", {outcome.settings.keep} kept"
-    counts = f"{counted(outcome.steps, 'step')}, {counted(outcome.updates, 'update')}"
-    sentences = f"{counts}, seed {outcome.settings.seed}{kept}.", standing(screen, outcome.verdict)
+    settings = outcome.settings
+    last = f" ({'last ' * (outcome.updates > 1)}in epoch {outcome.epoch:,})" if outcome.epoch else ""
+    parts = [counted(outcome.steps, "step"), counted(outcome.updates, "update") + last]
+    parts += [f"seed {settings.seed}"] * settings.is_random + [f"{settings.keep} kept"] * (
+        settings.keep != "last"
+    )
+    sentences = ", ".join(parts) + ".", standing(screen, outcome.verdict, outcome.model)
     return screen.wrap(*screen.fill(sentences, " ")) if screen.wraps else [" ".join(sentences)]
 
 
 def _is_badly_scaled(data: Dataset) -> bool:
-    least, most = data.extent
+    least, most = np.delete(data.extent, list(data.schema.encoder.categories), axis=1)
     ranges = (most - least)[most > least]
     return bool(len(ranges) and max(np.abs(least).max(), np.abs(most).max(), 1) > 15 * ranges.min())
 
 
-def flat_name(data: Dataset) -> str:
-    return "line" if data.x.shape[1] <= 2 else "hyperplane"
+def flat_name(data: Dataset, through_origin: bool = False) -> str:
+    name = "line" if data.schema.encoder.width <= 2 else "hyperplane"
+    return (name if data.schema.vectors == 1 else f"set of {name}s") + " through the origin" * through_origin
 
 
 def beyond_lines(data: Dataset) -> str:
@@ -49,22 +59,42 @@ def beyond_lines(data: Dataset) -> str:
 
 def advice(run: Run, separable: bool | None) -> str:
     """Why a run has not separated the data, and what to try."""
-    settings, data = run.settings, run.data
-    rescale = _is_badly_scaled(data) and not settings.scale
+    settings = run.settings
     if not isinstance(settings.order, str) and run.is_settled(run.state) and settings.keep == "last":
         return "The rows in --order are all right, so no update is left. Add the others to it."
-    if run.problem.curved:
-        bend = "--degree" if settings.kernel == "poly" else "--gamma"
-        return (
-            f"`train` goes on; {'--scale or ' if rescale else ''}a larger {bend} lets the curve fit closer."
-        )
-    flat = flat_name(data)
+    cycle = repeats(run)
+    return " ".join(
+        [*cycle, _for_curves(run) if settings.is_curved else _for_lines(run, separable, bool(cycle))]
+    )
+
+
+def repeats(run: Run) -> list[str]:
+    cycle = cycle_length(run)
+    return [f"The run repeats every {counted(cycle, 'update').removeprefix('1 ')}."] if cycle else []
+
+
+def _for_curves(run: Run) -> str:
+    settings = run.settings
+    bend = "--degree" if settings.kernel == "poly" else "--gamma"
+    rescale = "--scale or " * (_is_badly_scaled(run.data) and not settings.scale)
+    return f"`train` goes on; {rescale}a larger {bend} lets the curve fit closer."
+
+
+def _for_lines(run: Run, separable: bool | None, is_cycling: bool) -> str:
+    settings, data = run.settings, run.data
+    rescale = _is_badly_scaled(data) and not settings.scale
+    through_origin = settings.bias == "fixed" and not run.outcome.model.biases.any()
+    flat = flat_name(data, through_origin)
     if separable is False:
+        if through_origin:
+            return f"No {flat} can separate this data. `train --bias learn` frees it."
         if settings.keep != "last":
             return f"No {flat} can separate this data, so some rows must be wrong."
         return f"No {flat} can separate this data. {beyond_lines(data)}"
     if settings.keep == "average":
         return "An average trades a few training rows for steadier predictions."
+    if settings.bias == "fixed" and not through_origin:
+        return f"The fixed bias {'is' if is_cycling else 'may be'} in the way: `train --bias learn` frees it."
     if separable and rescale:
         return "The data is separable, but badly scaled: `train --scale` gets there sooner."
     if separable:

@@ -1,3 +1,33 @@
-"""The commands. Importing a module enters its commands in the table, in the order that `help` shows."""
+"""The commands. Importing a module enters its commands in the table."""
 
-from perceptron_repl.shell.commands import data, training, stepping, looking, check, trials, files, manual  # noqa: F401, I001
+from perceptron_repl.shell.commands import (
+    asking,
+    check,
+    data,
+    fitting,
+    loading,
+    manual,
+    plotting,
+    predicting,
+    stepping,
+    training,
+    trials,
+    watching,
+    writing,
+)
+
+__all__ = [
+    "asking",
+    "check",
+    "data",
+    "fitting",
+    "loading",
+    "manual",
+    "plotting",
+    "predicting",
+    "stepping",
+    "training",
+    "trials",
+    "watching",
+    "writing",
+]

@@ -1,10 +1,12 @@
 """Commands that show or change the data."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
-from perceptron_repl.data import spelling
+from perceptron_repl.data import query, spelling
 from perceptron_repl.data.dataset import Dataset, Recipe, with_row, without_row
+from perceptron_repl.data.encoder import UNSEEN
 from perceptron_repl.data.generate import KINDS, generate
 from perceptron_repl.data.randomness import seed_or_fresh
 from perceptron_repl.errors import PerceptronError
@@ -12,8 +14,8 @@ from perceptron_repl.shell.command import Parameter, Result, choice, command, wh
 from perceptron_repl.shell.commands.loading import change, data_fields, describe
 from perceptron_repl.shell.workspace import Work, Workspace
 from perceptron_repl.view import summary
-from perceptron_repl.view.text import Screen, vector
-from perceptron_repl.wording import counted
+from perceptron_repl.view.text import Screen
+from perceptron_repl.wording import counted, listing
 
 
 @command(
@@ -25,13 +27,16 @@ from perceptron_repl.wording import counted
     Parameter("--spread", "X", "how far points scatter (0.8 for blobs)", spelling.number),
     whole("--dims", "N", "the number of features (2)"),
     Parameter("--noise", "X", "the share of labels flipped (0)", spelling.number),
-    examples=("generate blobs --points 200 --noise 0.05", "generate moons"),
+    Parameter(
+        "--gap", "X", "part the moons upwards by this much; above 0 they are separable", spelling.number
+    ),
+    examples=("generate blobs --points 200 --noise 0.05", "generate moons --gap 0.1"),
 )
 def generate_data(workspace: Workspace, seed: int | None = None, **options: Any) -> Result:
     """Make up a dataset."""
     recipe = Recipe(seed_or_fresh(seed), **options)
     lead = f"Generated {recipe.kind} with seed {recipe.seed}"
-    return change(workspace, Work(generate(recipe)), lead, "`plot` draws it; `train` or `watch` learns it.")
+    return change(workspace, Work(generate(recipe)), lead, "`train` or `watch` learns it.", draws=True)
 
 
 @command(
@@ -58,11 +63,11 @@ def clear(workspace: Workspace) -> Result:
     return change(workspace, Work(), "Cleared")
 
 
-def _point_and_label(text: str, data: Dataset | None) -> tuple[tuple[float, ...], str]:
+def _point_and_label(text: str, data: Dataset | None) -> tuple[str, str]:
     """The label is a known class at the end, else the words after the numbers, else the last number."""
     for name in data.schema.classes if data else ():
         if " " in name and text.endswith(f" {name}"):
-            return spelling.numbers(text.removesuffix(name).rstrip(" ,")), name
+            return text.removesuffix(name).rstrip(" ,"), name
     parts = text.replace("，", ",").split(" ")
     if len(parts) == 1 or parts[-2].endswith(","):
         point, _, label = " ".join(parts).rpartition(",")
@@ -71,25 +76,35 @@ def _point_and_label(text: str, data: Dataset | None) -> tuple[tuple[float, ...]
         point = point if fits or spelling.to_number(label) is None else ""
     else:
         first_word = next((place for place, part in enumerate(parts) if part[:1].isalpha()), -1)
+        first_word = (
+            -1 if data and (data.schema.encoder.categories or data.schema.encoder.flags) else first_word
+        )
         point, label = " ".join(parts[:first_word]), " ".join(parts[first_word:])
     if not point or not spelling.tidy(label):
         raise PerceptronError("`add` needs the values and then the class, as in `add 3,3 +1`.")
-    return spelling.numbers(point), spelling.tidy(label)
+    return point, spelling.tidy(label)
 
 
 @command(
     "add",
     "type a row in",
     Parameter(
-        "row", "X1,X2 CLASS", "any number of values, and any two class names", required=True, takes_rest=True
+        "row", "X1,X2 CLASS", "any number of values, and any class name", required=True, takes_rest=True
     ),
     examples=("add 3,3 +1",),
 )
 def add(workspace: Workspace, row: str) -> Result:
     """Add a row: its values, then its class."""
     old = workspace.data if workspace.now.saved else workspace.now.data
-    point, label = _point_and_label(row, old)
-    return change(workspace, Work(with_row(old, point, label)), f"Added {vector(point)} {label}")
+    values, label = _point_and_label(row, old)
+    point, notes = query.read(values, old.schema.encoder) if old else (spelling.numbers(values), ())
+    if old and any(point[feature] == UNSEEN for feature in old.schema.encoder.categories):
+        raise PerceptronError(f"A new row can hold only the values that its category has. {notes[0]}")
+    data = with_row(old, point, label)
+    if any(isinstance(value, spelling.Ratio) for value in point):
+        data = replace(data, has_fractions=True)
+    shown = listing(query.show(point, data.schema.encoder), 4)
+    return change(workspace, Work(data), f"Added ({shown}) {label}", *notes)
 
 
 @command(

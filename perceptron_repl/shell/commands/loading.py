@@ -2,14 +2,16 @@
 
 from typing import Any
 
+from perceptron_repl import files
 from perceptron_repl.data import spelling
 from perceptron_repl.data.dataset import Schema
 from perceptron_repl.errors import PerceptronError
-from perceptron_repl.learn import modelfile
 from perceptron_repl.shell.command import CLASSES, COLUMNS, SOURCES, Parameter, Result, choice, command
 from perceptron_repl.shell.workspace import Work, Workspace
 from perceptron_repl.tables import catalog
 from perceptron_repl.view import summary
+from perceptron_repl.view.closing import preview
+from perceptron_repl.view.text import Screen
 from perceptron_repl.wording import listing
 
 READING = (
@@ -21,7 +23,7 @@ READING = (
 
 
 def check_source(workspace: Workspace, source: str) -> None:
-    if source == "-" and not getattr(workspace.console, "stdin_is_free", True):
+    if source == "-" and not workspace.console.stdin_is_free:
         raise PerceptronError(
             "Standard input brings the lines here, so it cannot bring a table too. Give the lines with -c."
         )
@@ -70,12 +72,21 @@ def describe(work: Work, lead: str) -> list[str]:
     return [f"{lead}: there is no data. Type rows, as in `add 3,3 +1`."]
 
 
-def change(workspace: Workspace, work: Work, lead: str, *hints: str) -> Result:
+def with_preview(screen: Screen, workspace: Workspace, lines: list[str]) -> list[str]:
+    """At the prompt, new data is drawn under its summary."""
+    data, lines = workspace.now.data, screen.wrap(*lines)
+    return preview(screen, data, lines) if data and workspace.console.is_interactive else lines
+
+
+def change(workspace: Workspace, work: Work, lead: str, *hints: str, draws: bool = False) -> Result:
     ended = ["That ended the run; `undo` brings it back."] if workspace.now.trained else []
     workspace.replace(work)
-    return Result(
-        lambda: data_fields(work), lambda screen: screen.wrap(*describe(work, lead), *ended, *hints)
-    )
+
+    def text(screen: Screen) -> list[str]:
+        lines = [*describe(work, lead), *ended, *hints]
+        return with_preview(screen, workspace, lines) if draws else screen.wrap(*lines)
+
+    return Result(lambda: data_fields(work), text)
 
 
 @command("datasets", "list the bundled sets")
@@ -91,7 +102,7 @@ def datasets(workspace: Workspace) -> Result:
     Parameter(
         "source",
         "SOURCE",
-        "a name from `datasets`, a path, or - for standard input",
+        "a name from `datasets`, a path, - for standard input, or last for the rows typed last time",
         also_offers=SOURCES,
         required=True,
         takes_rest=True,
@@ -110,11 +121,17 @@ def datasets(workspace: Workspace) -> Result:
 def load(workspace: Workspace, source: str, **options: str) -> Result:
     """Load a bundled set, a data file or a saved model."""
     check_source(workspace, source)
-    if source in catalog.BUNDLED or not modelfile.is_model(source):
+    if source == "last" and not options:
+        from perceptron_repl.shell import typed_rows
+
+        return change(workspace, Work(typed_rows.last()), "Brought back the rows typed last", draws=True)
+    if source in catalog.BUNDLED or not files.looks_like_json(source):
         data = catalog.load(source, **options)
-        return change(workspace, Work(data), f"Loaded {data.name}")
+        return change(workspace, Work(data), f"Loaded {data.name}", draws=True)
     if options:
         raise PerceptronError(
             f"--{next(iter(options))} is for data, but `{source}` is a saved model. Leave it out."
         )
+    from perceptron_repl.learn import modelfile
+
     return change(workspace, Work(saved=modelfile.load(source)[0]), f"Loaded {spelling.tidy(source)}")

@@ -1,18 +1,33 @@
-"""`help`, from the command table."""
+"""`help`, from the command table and the settings table."""
 
 from collections.abc import Iterable, Iterator
 
 from perceptron_repl.shell.command import COMMAND_NAMES, COMMANDS, Command, Parameter, Result, command, find
+from perceptron_repl.shell.commands.parameters import SETTING, SETTINGS
+from perceptron_repl.shell.topics import TOPICS, topic_for
 from perceptron_repl.shell.workspace import Workspace
 from perceptron_repl.view.text import Screen
 
 NUMBERS = "A number N trains N steps until there is a model; then 2,5 is a query."
-SETTINGS_RULE = "Any option from --order on means a new run: the defaults plus those options."
+SETTINGS_RULE = "Any setting starts a new run: the defaults plus just the settings on that line."
+JOBS = {  # by the modules that hold their commands
+    "Data": ("loading", "data"),
+    "Train": ("training", "fitting", "trials", "check"),
+    "Step through a run": ("stepping", "watching"),
+    "Look and ask": ("plotting", "asking", "predicting"),
+    "Keep and learn": ("writing", "manual"),
+}
 
 
-def _definitions(screen: Screen, entries: Iterable[tuple[str, str]]) -> Iterator[str]:
-    entries = list(entries)
-    size = max(len(term) for term, _ in entries)
+def commands_for(job: str) -> list[Command]:
+    by_module = ((entry.handler.__module__.rpartition(".")[2], entry) for entry in COMMANDS.values())
+    own = [(JOBS[job].index(module), entry) for module, entry in by_module if module in JOBS[job]]
+    return [entry for _, entry in sorted(own, key=lambda each: each[0])]
+
+
+def _definitions(screen: Screen, parameters: Iterable[Parameter]) -> Iterator[str]:
+    entries = [(parameter.usage, parameter.help) for parameter in parameters]
+    size = max((len(term) for term, _ in entries), default=0)
     if screen.width - size < 24:
         yield from screen.wrap(*(f"{screen.paint(term, bold=True)}: {meaning}" for term, meaning in entries))
         return
@@ -23,34 +38,76 @@ def _definitions(screen: Screen, entries: Iterable[tuple[str, str]]) -> Iterator
 
 
 def _overview(screen: Screen) -> Iterator[str]:
-    entries = [
-        f"{screen.paint(f'{name:8}', bold=True)}  {entry.summary:28}" for name, entry in COMMANDS.items()
-    ]
-    half = -(-len(entries) // 2) if screen.width >= 78 else len(entries)  # two columns fit one screen
-    yield from ("  ".join(entries[place::half]).rstrip() for place in range(half))
-    yield from screen.wrap(NUMBERS, "`help train` shows a command's options and examples. `q` quits.")
+    across = 2 if screen.width >= 78 else 1  # two columns fit one screen
+    for job in JOBS:
+        entries = [
+            f" {screen.paint(f'{each.name:8}', bold=True)} {each.summary:28}" for each in commands_for(job)
+        ]
+        yield f"{job}:"
+        yield from (" ".join(entries[at : at + across]).rstrip() for at in range(0, len(entries), across))
+    yield from screen.wrap(
+        NUMBERS, "`help train` explains a command, and `help settings` the rule's. `q` quits."
+    )
 
 
 def _about(screen: Screen, entry: Command) -> Iterator[str]:
     yield from screen.wrap(f"{screen.paint(entry.usage, bold=True)}: {entry.description}")
-    if entry.parameters:
-        yield from _definitions(screen, ((parameter.usage, parameter.help) for parameter in entry.parameters))
-    if "--order" in entry.options:
-        yield from screen.wrap(SETTINGS_RULE)
+    yield from _definitions(screen, own_parameters(entry))
+    if takes_settings(entry):
+        yield from screen.wrap(
+            f"It also takes {' '.join(each.name for each in SETTINGS)}; see `help settings`."
+        )
     yield from screen.fill(["For example:", *(f"`{example}`" for example in entry.examples)], "  ")
+
+
+def takes_settings(entry: Command) -> bool:
+    return set(SETTINGS) <= set(entry.parameters)
+
+
+def own_parameters(entry: Command) -> list[Parameter]:
+    return [each for each in entry.parameters if not (takes_settings(entry) and each in SETTINGS)]
+
+
+def _settings(screen: Screen) -> Iterator[str]:
+    yield from screen.wrap("For `train`, `next`, `watch` and `trials`. Of words, the first is the default.")
+    yield from _definitions(screen, SETTINGS)
+    yield from screen.wrap(
+        SETTINGS_RULE, f"For more: `help {next(iter(TOPICS))}`, or {', '.join(list(TOPICS)[1:])}."
+    )
+
+
+def _topic(screen: Screen, name: str) -> Iterator[str]:
+    yield from _definitions(screen, [SETTING[name]] if name in SETTING else [])
+    yield from screen.wrap(*TOPICS.get(name, ("`help settings` lists them all.",)))
 
 
 @command(
     "help",
     "this list",
-    Parameter("name", "COMMAND", "the one to explain", also_offers=COMMAND_NAMES),
-    examples=("help", "help train"),
+    Parameter(
+        "name",
+        "TOPIC",
+        "a command, a setting, or settings",
+        offers=("settings", *TOPICS),
+        also_offers=COMMAND_NAMES,
+    ),
+    examples=("help", "help train", "help settings", "help threshold"),
 )
 def show_help(workspace: Workspace, name: str | None = None) -> Result:
-    """List the commands, or explain one."""
-    entry = None if name in (None, "q", "quit", "exit") else find(name or "")
+    """List the commands, or explain a command or a setting."""
+    word = (name or "").lower()
+    topic = word if word in SETTING else topic_for(word)
+    entry = None if topic or word in ("", "q", "quit", "exit", "settings", "options") else find(word)
 
     def text(screen: Screen) -> Iterator[str]:
-        return _about(screen, entry) if entry else _overview(screen)
+        if topic:
+            return _topic(screen, topic)
+        return (
+            _about(screen, entry)
+            if entry
+            else _settings(screen)
+            if word in ("settings", "options")
+            else _overview(screen)
+        )
 
     return Result(lambda: {"help": "\n".join(text(Screen()))}, text)

@@ -10,7 +10,7 @@ from perceptron_repl.data import spelling
 from perceptron_repl.data.arrays import Floats, Ints
 from perceptron_repl.data.dataset import Schema
 from perceptron_repl.errors import PerceptronError
-from perceptron_repl.learn.model import Model, signs
+from perceptron_repl.learn.model import Model
 from perceptron_repl.shell.command import FILES, Parameter, Result, command
 from perceptron_repl.shell.commands.loading import READING, check_source
 from perceptron_repl.shell.workspace import Workspace
@@ -44,8 +44,7 @@ def _answers(model: Model, features: Encoded) -> tuple[Ints, Floats]:
     """A piece at a time, so that the rows are never all held as floats. -1 and NaN are no answer."""
     picks, scores = np.empty(len(features.lacking), np.int8), np.empty(len(features.lacking))
     for piece in progress.each("Predicting", features.pieces):
-        scores[piece] = model.scores(model.schema.encoder.expand(features.rows(piece)))
-        picks[piece] = signs(scores[piece], model.tie) > 0
+        picks[piece], scores[piece] = model.answer(features.rows(piece))
     picks[features.lacking], scores[features.lacking] = -1, np.nan
     return picks, scores
 

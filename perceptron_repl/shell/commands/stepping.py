@@ -1,39 +1,56 @@
 """Commands that move through a run."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
+from perceptron_repl.data import spelling
 from perceptron_repl.errors import PerceptronError
+from perceptron_repl.learn import history
+from perceptron_repl.learn.explain import explain
 from perceptron_repl.learn.run import Run
 from perceptron_repl.learn.training import check_steps, next_updates
-from perceptron_repl.shell.command import Result, command, whole
-from perceptron_repl.shell.commands.common import (
-    SETTINGS,
-    log_entries,
-    new_run_line,
-    outcome_fields,
-    plot_above,
-)
-from perceptron_repl.shell.commands.training import ending
+from perceptron_repl.shell.command import Parameter, Result, command, whole
+from perceptron_repl.shell.commands.parameters import SETTINGS
+from perceptron_repl.shell.commands.results import log_entries, new_run_line, outcome_fields
 from perceptron_repl.shell.workspace import Workspace
+from perceptron_repl.view import epochs as epoch_table
 from perceptron_repl.view import log as logs
 from perceptron_repl.view import verdicts
-from perceptron_repl.view.blackboard import lesson
+from perceptron_repl.view.blackboard import workings
+from perceptron_repl.view.closing import plot_above
 from perceptron_repl.view.log import Excerpt
+from perceptron_repl.view.plot.scene import Scene
 from perceptron_repl.view.text import Screen
 
+_MOST_EPOCHS, _EPOCHS_AT_EACH_END = 1000, 20
 
-def _lesson(run: Run, is_new: bool = False, several: Excerpt | None = None, lead: str = "Step") -> Result:
+
+def _lesson(
+    workspace: Workspace, is_new: bool = False, several: Excerpt | None = None, lead: str = "Step"
+) -> Result:
     """The step that the run stands at, after the log of `several` updates that led there."""
-    outcome = run.outcome
+    run = workspace.run
+    outcome, step = run.outcome, explain(run)
+    scene = Scene(run.data, run.model_at(run.state), steady=True)
+    if step:
+        scene = scene._replace(before=step.before if step.updated else None, picked=step.rows)
+    workspace.show(scene)
 
     def text(screen: Screen) -> Iterator[str]:
-        yield from new_run_line(screen, run) if is_new else ()
-        yield from logs.table(screen, several) if several else ()
-        lines, scene = lesson(screen, run, lead)
-        yield "\n".join(plot_above(screen, scene, verdicts.verdict(screen, outcome), above=lines))
+        first = new_run_line(screen, run) if is_new else []
+        if several:
+            yield from chain(first, logs.table(screen, several))
+        below = [*verdicts.verdict(screen, outcome), *screen.wrap(*verdicts.repeats(run))]
+        yield "\n".join(
+            plot_above(
+                screen, scene, below, above=[*([] if several else first), *workings(screen, run, lead)]
+            )
+        )
 
-    this_step = Excerpt(run, ((max(outcome.steps - 1, 0), outcome.steps),))
+    # A batch update comes of its whole epoch.
+    steps = len(run.data) if run.settings.batch and step and step.updated else 1
+    this_step = Excerpt(run, ((max(outcome.steps - steps, 0), outcome.steps),))
     return Result(lambda: outcome_fields(outcome, several or this_step), text)
 
 
@@ -45,7 +62,7 @@ def _lesson(run: Run, is_new: bool = False, several: Excerpt | None = None, lead
     examples=("next", "next --order cyclic --rate 1", "next 3"),
 )
 def next_update(workspace: Workspace, count: int = 1, **settings: Any) -> Result:
-    """Make the next update and show its arithmetic."""
+    """Make the next update and show its arithmetic. At the prompt, Enter then repeats it."""
     run, is_new = workspace.run_for(settings)
     began = run.state
     next_updates(run, count)
@@ -58,7 +75,7 @@ def next_update(workspace: Workspace, count: int = 1, **settings: Any) -> Result
                 "No update is left. `back` steps back; `reset` starts again.",
             ),
         )
-    return _lesson(run, is_new, logs.updates_since(run, began, abridge=True) if count > 1 else None)
+    return _lesson(workspace, is_new, logs.updates_since(run, began, abridge=True) if count > 1 else None)
 
 
 @command(
@@ -72,7 +89,7 @@ def back(workspace: Workspace, count: int = 1) -> Result:
     run = workspace.run
     if count:
         run.seek(updates=max(0, run.state.updates - count))
-    return _lesson(run, lead="Back at step")
+    return _lesson(workspace, lead="Back at step")
 
 
 @command(
@@ -85,38 +102,28 @@ def goto(workspace: Workspace, step: int) -> Result:
     """Move to a step, back or ahead."""
     run, is_new = workspace.run_for({})
     run.seek(check_steps(step))
-    return _lesson(run, is_new)
-
-
-@command("watch", "animate the run", *SETTINGS, examples=("watch", "watch --order cyclic"))
-def watch(workspace: Workspace, **settings: Any) -> Result:
-    """Play the run as an animation. Space pauses, left and right step, + and - set the speed."""
-    if not workspace.console.can_edit:
-        raise PerceptronError(
-            "`watch` needs a terminal that can redraw; over SSH, add -t. `next` shows each update here."
-        )
-    from perceptron_repl.shell.player import Player
-
-    run, is_new = workspace.run_for(settings)
-    if run.is_settled(run.state):  # nothing lies ahead, so it plays from the start
-        run.seek(0)
-    if is_new:
-        workspace.console.write("\n".join(new_run_line(workspace.console.screen, run)))
-    Player(workspace.console, run).play()
-    return Result(lambda: outcome_fields(run.outcome), lambda screen: ending(screen, workspace, run))
+    return _lesson(workspace, is_new)
 
 
 @command(
     "log",
-    "any part of the log",
-    whole("first", "FROM", "the first step to show"),
-    whole("last", "TO", "the last (where the run stands)"),
-    examples=("log", "log 1 10"),
+    "any steps, or the epochs",
+    Parameter(
+        "first",
+        "FROM",
+        "the first step to show; or epochs, for the table of them",
+        lambda text: "epochs" if text.lower() in ("epochs", "epoch") else spelling.whole_number(text),
+        offers=("epochs",),
+    ),
+    whole("last", "TO", "the last step or epoch (where the run stands)"),
+    examples=("log", "log 1 10", "log epochs"),
 )
-def show_log(workspace: Workspace, first: int | None = None, last: int | None = None) -> Result:
-    """Show any part of the run's log."""
+def show_log(workspace: Workspace, first: int | str | None = None, last: int | None = None) -> Result:
+    """Show any part of the run's log, or its epochs."""
     run = workspace.run
     end = run.state.step
+    if isinstance(first, str):
+        return _epochs(run, last)
     if first is None:
         excerpt = logs.steps_since(run, 0, abridge=True)
     elif 1 <= first <= (last := end if last is None else min(last, end)):
@@ -126,4 +133,20 @@ def show_log(workspace: Workspace, first: int | None = None, last: int | None = 
     return Result(
         lambda: {"steps": end, "log": log_entries(excerpt)},
         lambda screen: logs.table(screen, excerpt) if end else ["The run has taken no step yet."],
+    )
+
+
+def _epochs(run: Run, last: int | None) -> Result:
+    every = range(1, run.epoch_of(run.state.step) + 1)[:last]
+    is_abridged = last is None and len(every) > _MOST_EPOCHS
+    parts = [every[:_EPOCHS_AT_EACH_END], every[-_EPOCHS_AT_EACH_END:]] if is_abridged else [every]
+    epochs = [epoch for part in parts for epoch in history.epochs(run, part)]
+
+    def fields(epoch: history.Epoch) -> dict[str, Any]:
+        return {"epoch": epoch.epoch, "updates": epoch.updates, "wrong": epoch.wrong, **epoch.model.stated()}
+
+    more = [f"`log epochs {len(every)}` shows them all."] * is_abridged
+    return Result(
+        lambda: {"steps": run.state.step, "epochs": list(map(fields, epochs))},
+        lambda screen: epoch_table.table(screen, run, epochs) + more,
     )

@@ -3,12 +3,18 @@
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
+from perceptron_repl.data import spelling
+from perceptron_repl.data.arrays import Floats
 from perceptron_repl.data.dataset import Dataset
+from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn.settings import Settings
 from perceptron_repl.learn.training import Goal
-from perceptron_repl.learn.trials import TEST_POINTS, Statistics, run_trials, statistics
+from perceptron_repl.learn.trials import TEST_POINTS, Statistics, Trials, run_trials, statistics
 from perceptron_repl.shell.command import FILES, Parameter, Result, command, whole
-from perceptron_repl.shell.commands.common import LIMITS, SETTINGS
+from perceptron_repl.shell.commands.loading import READING, check_source
+from perceptron_repl.shell.commands.parameters import LIMITS, SETTINGS
 from perceptron_repl.shell.workspace import Workspace
 from perceptron_repl.tables import catalog
 from perceptron_repl.view.plot.curves import histogram
@@ -21,9 +27,17 @@ def _spread(name: str, figures: Statistics) -> str:
     return f"{name}: mean {mean}, standard error {stderr}, median {median}."
 
 
+def _what_varies(done: Trials) -> list[tuple[str, Floats]]:
+    """A measure that is the same in every run would be one bar."""
+    measures = [
+        ("updates", done.updates),
+        *([] if done.test_errors is None else [("test error", done.test_errors)]),
+    ]
+    return [(name, values) for name, values in measures if np.ptp(values)] or measures[:1]
+
+
 def _replay_lines(data: Dataset, settings: Settings, goal: Goal) -> list[str]:
-    limits = [f"--{name} {value}" for name, value in goal._asdict().items() if value is not None]
-    lines = [" ".join(["  train", *limits, settings.typed()])]
+    lines = [" ".join(["  train", *goal.typed(), settings.typed()])]
     if data.recipe:
         recipe = data.recipe._replace(seed=settings.seed or 0)
         options = (
@@ -41,6 +55,7 @@ def _replay_lines(data: Dataset, settings: Settings, goal: Goal) -> list[str]:
     whole("count", "N", "how many runs", required=True),
     *LIMITS,
     Parameter("--test", "FILE", "labelled rows to measure the test error on", also_offers=FILES),
+    *READING,
     *SETTINGS,
     examples=("trials 100", "trials 100 --order random-mistake"),
 )
@@ -52,9 +67,18 @@ def trials(
     test: str | None = None,
     **given: Any,
 ) -> Result:
-    """Repeat a run many times and show the spread of its updates. The current run is left alone."""
+    """Repeat a run many times and show the spread of its updates and test error. The current run is left alone."""
+    reading = {name: given.pop(name) for name in list(given) if name not in Settings._fields}
     data, settings, goal = workspace.data, workspace.settings(given), Goal(None, epochs, updates)
-    test_data = None if test is None else catalog.load_like(test, data.schema)
+    test_data = None
+    if test is not None:
+        check_source(workspace, test)
+        line = " ".join([f"trials {count}", *goal.typed(), settings.typed(), "--test", spelling.quoted(test)])
+        test_data = catalog.load_like(test, data.schema, line, **reading)
+    elif reading:
+        raise PerceptronError(
+            f"--{next(iter(reading))} says how to read `--test FILE`. Add that, or leave it out."
+        )
     done = run_trials(data, settings, goal, count, test_data)
     made = statistics(done.updates)
     errors = None if done.test_errors is None else statistics(done.test_errors)
@@ -63,10 +87,11 @@ def trials(
 
     def text(screen: Screen) -> Iterator[str]:
         fresh = f", each on a fresh set and {TEST_POINTS:,} test points" if data.recipe else ""
-        yield from screen.wrap(
-            f"{counted(count, 'trial')}{fresh}: {settings._replace(seed=done.seed).typed('order')}"
-        )
-        yield from histogram(screen, done.updates)
+        is_random = data.recipe or settings.is_random
+        line = settings._replace(seed=None).typed("order") + f" --seed {done.seed}" * bool(is_random)
+        yield from screen.wrap(f"{counted(count, 'trial')}{fresh}: {line}")
+        for name, values in _what_varies(done):
+            yield from histogram(screen, values, name)
         yield from screen.wrap(
             _spread("Updates", made),
             _spread("Test error", errors) if errors else "Test error: add `--test FILE` to measure it.",

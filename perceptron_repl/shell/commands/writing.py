@@ -3,18 +3,18 @@
 from perceptron_repl import files
 from perceptron_repl.data import spelling
 from perceptron_repl.errors import PerceptronError
-from perceptron_repl.learn import modelfile
 from perceptron_repl.shell.command import Result, choice, command
-from perceptron_repl.shell.commands.looking import as_plain_text, picture
-from perceptron_repl.shell.commands.predicting import FORCE, check_ending, file_parameter, write_sheet
+from perceptron_repl.shell.commands.plotting import export_plot
+from perceptron_repl.shell.commands.predicting import FORCE, file_parameter, write_sheet
 from perceptron_repl.shell.workspace import Workspace
 from perceptron_repl.view import csv_export, log_export
+from perceptron_repl.wording import counted
 
 
-def _written(what: str, file: str) -> Result:
-    return Result(
-        lambda: {"path": file}, lambda screen: screen.wrap(f"Wrote {what} to {spelling.printable(file)}.")
-    )
+def _written(what: str, file: str, *notes: str) -> Result:
+    where = "standard output" if file == files.STANDARD_OUTPUT else spelling.printable(file)
+    fields = {"path": file, **({"notes": notes} if notes else {})}
+    return Result(lambda: fields, lambda screen: screen.wrap(f"Wrote {what} to {where}.", *notes))
 
 
 @command(
@@ -26,25 +26,29 @@ def _written(what: str, file: str) -> Result:
 )
 def save(workspace: Workspace, file: str, force: bool = False) -> Result:
     """Save the model as JSON."""
+    from perceptron_repl.learn import modelfile
+
+    model = workspace.outcome.model
     modelfile.save(workspace.outcome, file, force)
-    return _written("the model", file)
+    if model.planes is not None:
+        return _written("the model", file)
+    rows = counted(model.weights.shape[1] - 1, "training row")
+    return _written("the model", file, f"A curve is made of rows of the data, so the file holds {rows}.")
 
 
 @command(
     "export",
     "write data, log or plot",
     choice("what", "data|log|plot", "what to write", ("data", "log", "plot"), required=True),
-    file_parameter("where to write it"),
+    file_parameter("where to write it; - is standard output"),
     FORCE,
-    examples=("export data points.csv", "export log steps.csv", "export plot plot.txt"),
+    examples=("export data points.csv", "export log steps.csv", "export plot plot.svg"),
 )
 def export(workspace: Workspace, what: str, file: str, force: bool = False) -> Result:
-    """Write the data or the log as CSV, or the plot as text."""
+    """Write the data or the log as CSV, or the plot: as a figure if FILE ends in .svg, else as text."""
     data = workspace.data
     if what == "plot":
-        check_ending(file, ".txt")
-        lines = picture(as_plain_text(workspace.console.screen), workspace)
-        files.write(file, (line + "\n" for line in lines), force)
+        export_plot(workspace, file, force)
     elif what == "log" and not workspace.run.state.step:
         raise PerceptronError("The run has taken no step, so there is no log. `train` first.")
     else:

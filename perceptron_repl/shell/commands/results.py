@@ -1,0 +1,81 @@
+"""What the commands that train have in common: a run's JSON, its first line and its ending."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from perceptron_repl.learn.model import Outcome, one_or_each
+from perceptron_repl.learn.run import Run
+from perceptron_repl.shell.workspace import Workspace
+from perceptron_repl.view import verdicts
+from perceptron_repl.view.closing import closing_screen
+from perceptron_repl.view.log import Excerpt
+from perceptron_repl.view.plot.scene import Scene
+from perceptron_repl.view.text import Screen, vector
+
+_MOST_WEIGHTS_CHECKED = 64  # so that the solver answers at once
+
+
+def new_run_line(screen: Screen, run: Run) -> list[str]:
+    line = "New run: " + run.settings._replace(seed=run.seed).typed("order", "rate")
+    drawn = f", which gives {vector(run.start, 30)}" * (run.settings.start == "random")
+    return screen.wrap(line + drawn)
+
+
+def _is_separable(workspace: Workspace, run: Run) -> bool | None:
+    """As far as can be told at once."""
+    data, settings = run.data, run.settings
+    has_bias = settings.bias != "fixed" or bool(run.outcome.model.biases.any())
+    known = workspace.separable.setdefault(data, {})
+    is_small = data.schema.vectors * (data.schema.encoder.width + 1) <= _MOST_WEIGHTS_CHECKED
+    if has_bias not in known and is_small and not settings.is_curved:
+        from perceptron_repl.learn.separability import deciding
+
+        answer = deciding.decide(data, has_bias, all_pairs=False)
+        known[has_bias] = None if answer is None else isinstance(answer, deciding.Separable)
+    return known.get(has_bias)
+
+
+def ending(screen: Screen, workspace: Workspace, run: Run) -> list[str]:
+    """How every run ends: the plot, the weights, the verdict and, if it is not separated, what to try."""
+    outcome = run.outcome
+    lines = verdicts.verdict(screen, outcome)
+    if not outcome.verdict.separated:
+        lines.append(verdicts.advice(run, _is_separable(workspace, run)))
+    return closing_screen(
+        screen, Scene(run.data, outcome.model, workspace.now.query), run, screen.wrap(*lines)
+    )
+
+
+def log_entries(excerpt: Excerpt) -> Iterator[list[dict[str, Any]]]:
+    run = excerpt.run
+    name_of = run.data.schema.answers.__getitem__
+    for steps in excerpt.chunks():
+        columns = {
+            "step": steps.step.tolist(),
+            "row": (steps.row + 1).tolist(),
+            "score": steps.score.tolist(),
+            "predicted": list(map(name_of, steps.predicted.tolist())),
+            "updated": steps.updated.tolist(),
+        }
+        if run.data.schema.vectors > 1:
+            columns |= {"rival": list(map(name_of, steps.rival.tolist())), "lead": steps.lead.tolist()}
+        if run.settings.batch:
+            columns["mistake"] = steps.mistake.tolist()
+        yield [dict(zip(columns, entry, strict=True)) for entry in zip(*columns.values(), strict=True)]
+
+
+def outcome_fields(outcome: Outcome, excerpt: Excerpt | None = None) -> dict[str, Any]:
+    model = outcome.model
+    return {
+        "steps": outcome.steps,
+        "updates": outcome.updates,
+        "epoch": outcome.epoch,
+        "seed": outcome.settings.seed,
+        **model.stated(),
+        "terms": model.schema.encoder.terms,
+        "classes": model.schema.answers,
+        "wrong": outcome.verdict.wrong,
+        "separated": outcome.verdict.separated,
+        "alpha": one_or_each(outcome.alpha),
+        "log": log_entries(excerpt) if excerpt else [],
+    }
