@@ -1,28 +1,47 @@
 """The Python API: the same loop, behind scikit-learn's conventions."""
 
 import inspect
-import os
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from perceptron_repl.data.arrays import Floats, Mask
-from perceptron_repl.data.dataset import Dataset, Origin, Schema, default_names
+from perceptron_repl import files, frames, labels
+from perceptron_repl.data.arrays import Floats
+from perceptron_repl.data.dataset import Dataset, Origin, Schema
 from perceptron_repl.data.encoder import Encoder
-from perceptron_repl.data.limits import MAX_MAGNITUDE
 from perceptron_repl.errors import PerceptronError
-from perceptron_repl.learn import modelfile
 from perceptron_repl.learn.model import Outcome
 from perceptron_repl.learn.run import Run
-from perceptron_repl.learn.settings import Settings, count, settings_from
+from perceptron_repl.learn.settings import Settings, checked, count, settings_from
 from perceptron_repl.learn.training import Goal, train
 from perceptron_repl.wording import listing
 
+_DEFAULTS = Settings._field_defaults | Goal._field_defaults
+
+
+class NotTrained(PerceptronError, AttributeError):
+    """So that `hasattr` works on an untrained model."""
+
+
+@contextmanager
+def _in_pythons_terms() -> Iterator[None]:
+    """Settings are parameters here, not options: `--kernel rbf` is kernel='rbf'."""
+    try:
+        yield
+    except PerceptronError as error:
+        message = re.sub(
+            r"--(order|form|kernel) (\w+-mistake|balanced|primal|dual|poly|rbf)", r"\1='\2'", str(error)
+        )
+        error.args = (re.sub(r"--(\w+)", r"\1", re.sub(r"--(scale|force|batch)", r"\1=True", message)),)
+        raise
+
 
 class Perceptron:
-    """A two-class perceptron. The parameters are the settings and limits of the `train` command.
+    """A perceptron for two classes or many. The parameters are the settings and limits of `train`.
 
     >>> X, y = [[3, 3], [4, 3], [1, 1]], ["yes", "yes", "no"]
     >>> model = Perceptron(rate=1, order="cyclic").fit(X, y)
@@ -34,176 +53,182 @@ class Perceptron:
     ['no', 'yes']
     """
 
-    def __init__(
-        self,
-        *,
-        order: str | Sequence[int] = "random",
-        rate: float = 0.1,
-        start: Sequence[float] | None = None,
-        seed: int | None = None,
-        tie: str = "mistake",
-        keep: str = "last",
-        form: str | None = None,
-        kernel: str = "linear",
-        degree: int | None = None,
-        gamma: float | None = None,
-        scale: bool = False,
-        steps: int | None = None,
-        epochs: int | None = None,
-        updates: int | None = None,
-    ) -> None:
-        self.order, self.rate, self.start, self.seed = order, rate, start, seed
-        self.tie, self.keep = tie, keep
-        self.form, self.kernel, self.degree, self.gamma, self.scale = form, kernel, degree, gamma, scale
-        self.steps, self.epochs, self.updates = steps, epochs, updates
+    _estimator_type = "classifier"  # what scikit-learn reads before 1.6
+
+    def __init__(self, **params: Any) -> None:
+        if unknown := params.keys() - _DEFAULTS.keys():
+            raise TypeError(
+                f"Perceptron has no parameter {listing(sorted(unknown))}. It has {listing(_DEFAULTS, 20)}."
+            )
+        vars(self).update(_DEFAULTS | params)
+
+    __init__.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
+        [
+            inspect.Parameter("self", inspect.Parameter.POSITIONAL_OR_KEYWORD),
+            *(
+                inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=value)
+                for name, value in _DEFAULTS.items()
+            ),
+        ]
+    )
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Train afresh. Of the two labels, the one that sorts last is positive."""
-        settings = settings_from(**{name: getattr(self, name) for name in Settings._fields})
-        limits = {name: getattr(self, name) for name in Goal._fields}
-        goal = Goal(**{name: count(name, value) for name, value in limits.items() if value is not None})
-        points, names = _points(X), _column_names(X)
-        classes, positive = _two_classes(_labels(y, len(points)))
-        width = points.shape[1]
-        origin = Origin(width + 1, tuple(range(width)), width, named=True) if names else None
-        schema = Schema(
-            Encoder(names or default_names(width)),
-            "label",
-            tuple(map(str, classes.tolist())),
-            1,
-            origin=origin,
-        )
-        run = Run(Dataset("data", schema, points, positive.view(np.int8)), settings)
-        train(run, goal)
-        return self._take(run.outcome, classes)
+        """Train afresh. Of two labels, the one that sorts last is positive."""
+        encoder, x = frames.learn_from(X)
+        classes, codes = labels.coded(y, len(x))
+        data = Dataset("data", _schema(encoder, classes, frames.column_names(X) is not None), x, codes)
+        with _in_pythons_terms():
+            limits = {name: vars(self)[name] for name in Goal._fields}
+            goal = Goal(
+                **{name: checked(name, value, count) for name, value in limits.items() if value is not None}
+            )
+            run = Run(data, self._settings())
+            train(run, goal)
+            return self._take(run.outcome, classes)
+
+    def partial_fit(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
+        """One epoch over these rows, from the weights so far. The first call needs every class, in y or `classes`."""
+        with _in_pythons_terms():
+            settings = self._settings()
+            if settings.keep != "last" or settings.form == "dual" or settings.scale:
+                raise PerceptronError(
+                    "partial_fit goes on from w and b alone, so it cannot go with keep, form, kernel or scale. Use fit."
+                )
+            before: Outcome | None = vars(self).get("_outcome")
+            if before and before.model.planes is not None:
+                schema, x, known = before.model.schema, self._matched(X), self.classes_
+                seed = (before.settings.seed or 0) + 1  # so that each call has an order of its own
+                settings = settings._replace(start=tuple(before.model.planes.ravel().tolist()), seed=seed)
+            else:
+                encoder, x = frames.learn_from(X)
+                every = np.ravel(y if classes is None else classes)
+                known, before = labels.coded(every, len(every))[0], None
+                schema = _schema(encoder, known, frames.column_names(X) is not None)
+            codes = labels.places_in(known, y, len(x))
+            run = Run(Dataset("data", _with_answers_as_classes(schema), x, codes), settings)
+            run.seek(len(x))
+            now = run.outcome
+            if before:
+                now = now._replace(steps=before.steps + now.steps, updates=before.updates + now.updates)
+            return self._take(now, known)
+
+    def _settings(self) -> Settings:
+        return settings_from(**{name: vars(self)[name] for name in Settings._fields})
 
     def _take(self, outcome: Outcome, classes: NDArray[Any]) -> Self:
-        self._outcome = outcome
-        self.classes_ = classes
-        self.intercept_ = np.array([outcome.model.bias])
+        self._outcome, self.classes_ = outcome, classes
+        self.intercept_ = outcome.model.biases.copy()
         self.n_features_in_ = len(outcome.model.schema.features)
         self.n_steps_, self.n_updates_ = outcome.steps, outcome.updates
         self.seed_, self.separated_ = outcome.settings.seed, outcome.verdict.separated
         return self
 
     @property
+    def _fitted(self) -> Outcome:
+        if "_outcome" not in vars(self):
+            raise NotTrained("This Perceptron is not fitted yet. Call fit(X, y) first.")
+        return self._outcome
+
+    @property
     def coef_(self) -> Floats:
-        """The weights, in the data's own units. A curved kernel has none."""
-        if self._outcome.model.curve:
+        """The weights of `terms_`, in the data's own units. A curved kernel has none."""
+        if (planes := self._fitted.model.planes) is None:
             raise AttributeError("A model with a curved kernel has no coef_.")
-        return self._outcome.model.weights[None, :]
+        return planes[:, :-1].copy()
+
+    @property
+    def terms_(self) -> tuple[str, ...]:
+        """What each weight is for: a number, or one value of a category."""
+        return self._fitted.model.schema.encoder.terms
+
+    @property
+    def feature_names_in_(self) -> NDArray[Any]:
+        schema = self._fitted.model.schema
+        if not (schema.origin and schema.origin.named):
+            raise AttributeError("The training data had no feature names.")
+        return np.array(schema.features, object)
+
+    def _matched(self, X: Any) -> Floats:
+        schema = self._fitted.model.schema
+        return frames.read_like(X, schema.encoder, named=bool(schema.origin and schema.origin.named))
 
     def decision_function(self, X: ArrayLike) -> Floats:
-        """Each row's score. A positive one predicts `classes_[1]`."""
-        return self._fitted().model.scores(self._matched(X))
+        """Each row's score, where a positive one predicts `classes_[1]`; of many classes, one for each."""
+        with _in_pythons_terms():
+            scores = self._fitted.model.class_scores(self._matched(X))
+        return scores[:, 1].copy() if len(self.classes_) == 2 else scores
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        sides = self._fitted().model.predict(self._matched(X))
-        return self.classes_.take(sides > 0)
+        with _in_pythons_terms():
+            codes = self._fitted.model.predict(self._matched(X))
+        return self.classes_.take(codes)
 
-    def score(self, X: ArrayLike, y: ArrayLike) -> float:
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """The share of rows predicted rightly."""
-        predicted = self.predict(X)
-        labels, schema = _labels(y, len(predicted)), self._outcome.model.schema
-        if len(schema.classes) > 2:  # one class against the rest, as saved at the prompt
-            return float(np.mean((labels.astype(str) == schema.sides[1]) == (predicted == self.classes_[1])))
-        return float(np.mean(predicted == labels))
+        predicted, schema = self.predict(X), self._fitted.model.schema
+        truth = labels.as_column(y, len(predicted))
+        is_right = predicted == truth
+        if len(schema.classes) > len(schema.answers):  # one class against the rest, as saved at the prompt
+            is_right = (truth.astype(str) == schema.answers[1]) == (predicted == self.classes_[1])
+        return float(
+            np.average(is_right, weights=None if sample_weight is None else np.asarray(sample_weight, float))
+        )
 
-    def save(self, path: str | os.PathLike[str], force: bool = False) -> None:
+    def save(self, path: files.Name, force: bool = False) -> None:
         """Write the model as JSON. An existing file is replaced only with `force=True`."""
-        outcome = self._fitted()
+        from perceptron_repl.learn import modelfile
+
+        outcome = self._fitted
         values = [
             value if isinstance(value, modelfile.Label) else str(value) for value in self.classes_.tolist()
         ]
-        modelfile.save(outcome, path, force, values)
+        with _in_pythons_terms():
+            modelfile.save(outcome, path, force, values)
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> Self:
+    def load(cls, path: files.Name) -> Self:
         """Read a model saved from Python or at the prompt."""
+        from perceptron_repl.learn import modelfile
+
         outcome, values = modelfile.load(path)
-        changed = {k: v for k, v in outcome.settings._asdict().items() if v != Settings._field_defaults[k]}
-        return cls(**changed, steps=outcome.steps)._take(outcome, np.array(values))
-
-    def _fitted(self) -> Outcome:
-        if not hasattr(self, "_outcome"):
-            raise PerceptronError("This Perceptron is not trained yet. Call fit(X, y) first.")
-        return self._outcome
-
-    def _matched(self, X: Any) -> Floats:
-        """A data frame's columns are matched by name, if the training data had names."""
-        schema, names = self._outcome.model.schema, _column_names(X)
-        if names and schema.origin and schema.origin.named:
-            if missing := [name for name in schema.features if name not in names]:
-                raise PerceptronError(f"X has no column {listing(missing)}.")
-            X = X[list(schema.features)]
-        points = _points(X)
-        schema.check_point(range(points.shape[1]))
-        return points
+        return cls(**outcome.settings.changed(), steps=outcome.steps)._take(outcome, np.array(values))
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in (*Settings._fields, *Goal._fields)}
+        return {name: vars(self)[name] for name in _DEFAULTS}
 
     def set_params(self, **params: Any) -> Self:
-        if unknown := params.keys() - self.get_params().keys():
+        if unknown := params.keys() - _DEFAULTS.keys():
             raise PerceptronError(f"Perceptron has no parameter {listing(sorted(unknown))}.")
         vars(self).update(params)
         return self
 
     def __repr__(self) -> str:
-        defaults = inspect.signature(type(self)).parameters
-        given = (f"{k}={v!r}" for k, v in self.get_params().items() if repr(v) != repr(defaults[k].default))
+        given = (
+            f"{name}={value!r}"
+            for name, value in self.get_params().items()
+            if repr(value) != repr(_DEFAULTS[name])
+        )
         return f"Perceptron({', '.join(given)})"
 
     def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import ClassifierTags, Tags, TargetTags  # only scikit-learn calls this
+        from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags  # only scikit-learn calls this
 
+        inputs = InputTags(allow_nan=True, string=True, categorical=False)
         return Tags(
-            "classifier", TargetTags(required=True), classifier_tags=ClassifierTags(multi_class=False)
+            "classifier",
+            TargetTags(required=True),
+            classifier_tags=ClassifierTags(),
+            input_tags=inputs,
+            non_deterministic=vars(self)["seed"] is None,
         )
 
 
-def _column_names(X: Any) -> tuple[str, ...] | None:
-    names = tuple(getattr(X, "columns", ()))
-    return names if names and all(isinstance(name, str) for name in names) else None
+def _schema(encoder: Encoder, classes: NDArray[Any], is_named: bool) -> Schema:
+    width, names = len(encoder.features), tuple(map(str, classes.tolist()))
+    origin = Origin(width + 1, tuple(range(width)), width, named=True) if is_named else None
+    return Schema(encoder, "label", names, 1 if len(names) == 2 else None, origin=origin)
 
 
-def _points(X: ArrayLike) -> Floats:
-    try:
-        points = np.asarray(X).astype(float, order="C", casting="unsafe", copy=False)
-    except (TypeError, ValueError, OverflowError) as error:
-        raise PerceptronError(f"X must be a dense table of numbers: {error}") from error
-    if points.ndim != 2 or not points.size:
-        raise PerceptronError(
-            f"X must have rows and columns, like [[2, 5]], but its shape is {points.shape}."
-        )
-    # One fast pass clears nearly all data: the sum of squares is small only if every value is.
-    if not np.vdot(points, points) <= MAX_MAGNITUDE**2 and (bad := ~(np.abs(points) <= MAX_MAGNITUDE)).any():
-        row, column = np.argwhere(bad)[0]
-        raise PerceptronError(
-            f"X[{row}, {column}] is {points[row, column]}. Give numbers up to {MAX_MAGNITUDE:g} in size."
-        )
-    return points
-
-
-def _labels(y: ArrayLike, rows: int) -> NDArray[Any]:
-    labels = np.asarray(y)
-    if labels.shape not in ((rows,), (rows, 1)):
-        raise PerceptronError(
-            f"y must have one label for each of the {rows} rows, but its shape is {labels.shape}."
-        )
-    return labels.reshape(rows)
-
-
-def _two_classes(labels: NDArray[Any]) -> tuple[NDArray[Any], Mask]:
-    """The two labels in order, and which rows have the second. Faster than sorting them all."""
-    try:
-        differs = labels != labels[0]
-        classes = np.sort(labels[[0, differs.argmax()]])
-        negative, positive = labels == classes[0], labels == classes[1]
-    except TypeError as error:
-        raise PerceptronError("y has a missing label, or labels of mixed types.") from error
-    if not (negative ^ positive).all():
-        raise PerceptronError(
-            f"y must hold exactly two labels, but has {listing(dict.fromkeys(map(str, labels)))}."
-        )
-    return classes, positive
+def _with_answers_as_classes(schema: Schema) -> Schema:
+    """So that a row's place in `classes_` is its code, in a model from the prompt too."""
+    return schema._replace(classes=schema.answers, positive=1 if schema.vectors == 1 else None)

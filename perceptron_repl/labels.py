@@ -1,0 +1,79 @@
+"""From the labels that Python hands over to classes and codes."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from perceptron_repl.data import classes as class_names
+from perceptron_repl.data.arrays import Ints
+from perceptron_repl.data.limits import check_classes
+from perceptron_repl.errors import PerceptronError
+from perceptron_repl.wording import listing
+
+
+def as_column(y: ArrayLike | None, rows: int) -> NDArray[Any]:
+    if y is None:
+        raise PerceptronError("Perceptron requires y to be passed, but the target y is None.")
+    labels = np.asarray(y)
+    if labels.shape not in ((rows,), (rows, 1)):
+        raise PerceptronError(
+            f"y must have one label for each of the {rows} rows, but its shape is {labels.shape}."
+        )
+    if isinstance(y, np.ndarray) and np.any(getattr(y, "mask", False)):
+        raise PerceptronError("y has a missing label. Leave that row out.")
+    return labels.reshape(rows)
+
+
+def coded(y: ArrayLike | None, rows: int) -> tuple[NDArray[Any], Ints]:
+    """The classes in the order of a model's answers, and each row's place among them."""
+    labels = as_column(y, rows)
+    try:
+        # Two classes, the usual case, are found faster than by sorting all the labels.
+        classes = np.sort(labels[[0, (labels != labels[0]).argmax()]])
+        is_second = labels == classes[1]
+        if not ((labels == classes[0]) ^ is_second).all():
+            return _one_or_many(labels)
+    except TypeError as error:
+        raise PerceptronError("y has a missing label, or labels of mixed types.") from error
+    _check_values(classes)
+    return classes, is_second.view(np.int8)
+
+
+def _one_or_many(labels: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
+    classes = np.unique(labels)
+    _check_values(classes)
+    if len(classes) == 1:
+        sides = class_names.sides_around(str(classes[0])) if classes.dtype.kind in "if" else None
+        if sides is None:
+            raise PerceptronError(
+                f"y has only one class, {classes[0]}. Give two, or call it 1 or -1 to say its side."
+            )
+        classes = np.array(list(map(float, sides))).astype(classes.dtype)
+    else:
+        if classes.dtype.kind == "f" and (classes % 1).any():
+            raise PerceptronError(
+                f"Unknown label type: y is continuous ({listing(classes, 3)}), not classes."
+            )
+        check_classes(len(classes))
+        names = [str(name) for name in classes.tolist()]
+        classes = classes[[names.index(name) for name in class_names.in_order(tuple(names))]]
+    return classes, places_in(classes, labels, len(labels))
+
+
+def _check_values(classes: NDArray[Any]) -> None:
+    if classes.dtype.kind == "c":
+        raise PerceptronError("Complex data not supported: y must hold classes.")
+    if any(name != name or name is None or name in (np.inf, -np.inf) for name in classes.tolist()):
+        raise PerceptronError("y has a missing label: it contains NaN or infinity. Leave that row out.")
+
+
+def places_in(classes: NDArray[Any], y: ArrayLike, rows: int) -> Ints:
+    labels, order = as_column(y, rows), classes.argsort()
+    places = order.take(np.searchsorted(classes, labels, sorter=order), mode="clip")
+    if (unknown := classes[places] != labels).any():
+        raise PerceptronError(
+            f"y holds {labels[unknown][0]}, which is not among {listing(classes)}. "
+            "Give every class to the first partial_fit, as classes=[...]."
+        )
+    return places.astype(np.int8)
