@@ -4,8 +4,9 @@ import contextlib
 import io
 from functools import partial
 
-from benchmarks.measure import duration, heading, noisy, race, row, write_csv
 from perceptron_repl.learn.engine import ENGINE
+
+from benchmarks.measure import duration, heading, noisy, race, row, write_csv
 from perceptron_repl.shell.completion import completions
 from perceptron_repl.shell.console import Console
 from perceptron_repl.shell.session import execute

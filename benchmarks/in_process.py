@@ -8,13 +8,13 @@ from functools import partial
 import mlpack
 import numpy as np
 import plotext
+from perceptron_repl.learn.engine import ENGINE
 from sklearn.linear_model import Perceptron as Peer
 
 from benchmarks.measure import duration, heading, noisy, race, row, timed
 from perceptron_repl import Perceptron
 from perceptron_repl.data.dataset import Recipe
 from perceptron_repl.data.generate import generate
-from perceptron_repl.learn.engine import ENGINE
 from perceptron_repl.learn.run import Run
 from perceptron_repl.learn.settings import Settings
 from perceptron_repl.tables import catalog

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from perceptron_repl.learn.engine import ENGINE
+from perceptron_repl.learn import jit
 from perceptron_repl.shell.commands.loading import load
 from perceptron_repl.shell.console import Console
 from perceptron_repl.shell.session import execute
@@ -25,8 +25,7 @@ def plain_surroundings(tmp_path, monkeypatch):
         monkeypatch.delenv(name, raising=False)
     for name, value in {"LANG": "C.UTF-8", "XDG_STATE_HOME": tmp_path / "state", "PYTHONPATH": ROOT}.items():
         monkeypatch.setenv(name, str(value))
-    monkeypatch.setattr(ENGINE, "compiling", False)
-    ENGINE.start_afresh()
+    monkeypatch.setattr(jit, "_engine", jit._Engine())
 
 
 class Shell:
@@ -40,7 +39,7 @@ class Shell:
 
     def attempt(self, line, as_json=False):
         self.workspace.console.json = as_json
-        return execute(self.workspace, line), *self.capture.readouterr()
+        return not execute(self.workspace, line), *self.capture.readouterr()
 
     def text(self, *lines, as_json=False):
         """What the last line prints. All must succeed."""

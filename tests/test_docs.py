@@ -6,9 +6,9 @@ import re
 
 import pytest
 from conftest import ROOT, write
+from perceptron_repl.shell.commands.common import SETTINGS
 
 from perceptron_repl.shell.command import COMMANDS
-from perceptron_repl.shell.commands.common import SETTINGS
 from perceptron_repl.shell.commands.manual import NUMBERS
 from perceptron_repl.shell.console import Console
 from perceptron_repl.shell.session import prompt_text

@@ -1,17 +1,17 @@
 """The program's arguments, and where its lines come from."""
 
 import argparse
+import io
 import os
-import signal
 import sys
 from collections.abc import Callable, Iterable
 
 from perceptron_repl import __version__, progress
 from perceptron_repl.data import spelling
-from perceptron_repl.errors import PerceptronError
-from perceptron_repl.shell.commands.loading import load
+from perceptron_repl.errors import PerceptronError, Question
+from perceptron_repl.shell import session, signals
+from perceptron_repl.shell.commands.loading import describe, load, with_preview
 from perceptron_repl.shell.console import Console
-from perceptron_repl.shell.session import all_or_nothing, execute, is_quit, prompt_text, stopped
 from perceptron_repl.shell.workspace import Workspace
 
 DEFAULT_SOURCE = "eight-points"
@@ -30,6 +30,7 @@ def _arguments(given: list[str]) -> argparse.Namespace:
     parser.add_argument(
         "source", nargs="?", metavar="SOURCE", help="a bundled set, a data file or a saved model"
     )
+    parser.add_argument("--label", metavar="COL", help="SOURCE's column of classes, by header or position")
     parser.add_argument(
         "-c", dest="lines", action="append", metavar="LINE", help="run this line and exit; may repeat"
     )
@@ -43,94 +44,122 @@ def _arguments(given: list[str]) -> argparse.Namespace:
     if unknown:
         extra = spelling.printable(" ".join(unknown))
         parser.error(
-            f'no use for {extra}. A command and its options go in -c, as in -c "load my.csv --label kind"'
+            f'no use for {extra}. A command and its options go in -c, as in -c "load my.csv --ignore id"'
         )
+    if arguments.label is not None and arguments.source is None:
+        parser.error("--label goes with a SOURCE, as in my.csv --label kind")
     return arguments
 
 
 def run(given: list[str]) -> int:
     arguments = _arguments(given)
-    _handle_signals()
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # closed by the caller
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
-    workspace = Workspace(Console(arguments.ascii, arguments.json))
+    workspace = Workspace(Console(arguments.ascii, arguments.json, stdin_is_free=arguments.lines is not None))
     progress.listeners.append(workspace.console.show_progress)
-    interactive = arguments.lines is None and sys.stdin.isatty()
     try:
-        is_open = _open(workspace, arguments.source, interactive)
-        # At the prompt, a file that needs options can be loaded again with them.
-        if not is_open and not (interactive and os.path.isfile(arguments.source)):
-            return 1
-        return _converse(workspace) if interactive else _run_script(workspace, arguments.lines or sys.stdin)
+        if arguments.lines is None and sys.stdin.isatty():
+            return _converse(workspace, arguments)
+        return _run_script(workspace, arguments)
     except OSError as error:  # the output's disk is full, or the terminal is gone
-        print(f"Cannot go on: {error.strerror}.", file=sys.stderr, flush=True)
+        workspace.console.complain(f"Cannot go on: {error.strerror}.")
         return 1
-    except SystemExit as leaving:
-        return int(leaving.code or 0)
+    finally:
+        with signals.held():
+            workspace.keep_typed_rows()
 
 
-def _handle_signals() -> None:
-    if sys.platform != "win32":
-        signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # end quietly after `| head`
-        for ending in (signal.SIGHUP, signal.SIGTERM):  # unwind, to put the terminal back and remove drafts
-            signal.signal(ending, lambda number, frame: sys.exit(128 + number))
-
-
-def _open(workspace: Workspace, source: str | None, interactive: bool) -> bool:
-    console = workspace.console
+def _open(workspace: Workspace, arguments: argparse.Namespace) -> PerceptronError | None:
+    """Load SOURCE. Gives back the failure, if any, once it is shown."""
+    options = {} if arguments.label is None else {"label": arguments.label}
     try:
-        with all_or_nothing(workspace):
-            result = load(workspace, DEFAULT_SOURCE if source is None else source)
+        with session.all_or_nothing(workspace):
+            result = load(workspace, arguments.source or DEFAULT_SOURCE, **options)
     except PerceptronError as error:
-        console.fail(str(error))
-        return False
+        workspace.console.fail(error)
+        return error
     workspace.earlier = ()
-    if not console.json and (interactive or (source and not workspace.has_model)):
-        console.write("\n".join(result.text(console.screen)))
-        if interactive and not workspace.has_model:
-            console.write("\n".join(console.screen.wrap(*_WELCOME)))
-    return True
+    if workspace.console.json and arguments.source:
+        workspace.console.with_next_answer = {"source": result.json()}
+    return None
 
 
-def _run_script(workspace: Workspace, lines: Iterable[str]) -> int:
-    for line in lines:
-        if is_quit(line):
+def _summary(workspace: Workspace, source: str | None) -> list[str]:
+    data = workspace.now.data
+    return describe(workspace.now, f"Loaded {data.name if data else spelling.tidy(source or '')}")
+
+
+def _lines_in_sight(lines: list[str] | None) -> Iterable[str]:
+    """Of a script on standard input, those that have come so far."""
+    stream = getattr(sys.stdin, "buffer", None)
+    if lines is None and isinstance(stream, io.BufferedReader):
+        return stream.peek().decode(errors="replace").splitlines()
+    return lines or ()
+
+
+def _run_script(workspace: Workspace, arguments: argparse.Namespace) -> int:
+    console = workspace.console
+    if _open(workspace, arguments):
+        return 1
+    if any(map(session.takes_standard_output, _lines_in_sight(arguments.lines))):
+        console.give_up_standard_output()
+    if arguments.source and not console.json and not workspace.has_model:
+        console.write("\n".join(console.screen.wrap(*_summary(workspace, arguments.source))))
+    for line in arguments.lines or sys.stdin:
+        if session.is_quit(line):
             break
-        if not execute(workspace, line):
+        if session.takes_standard_output(line):
+            console.give_up_standard_output()
+        if session.execute(workspace, line):
             return 1
     return 0
 
 
-def _ask_plainly(workspace: Workspace) -> str:
+def _ask_plainly(workspace: Workspace, typed_in: str) -> str:
+    """Without line editing nothing can be typed in beforehand, so the prompt says what Enter takes."""
     shown = sys.stdout if sys.stdout.isatty() and not workspace.console.json else sys.stderr
-    print(prompt_text(workspace), end="", file=shown, flush=True)
+    print(session.prompt_text(workspace) + f"[{typed_in}] " * bool(typed_in), end="", file=shown, flush=True)
     try:
-        return input()
+        return input() or typed_in
     except (EOFError, KeyboardInterrupt):
         print(file=shown, flush=True)
         raise
 
 
-def _converse(workspace: Workspace) -> int:
-    ask: Callable[[Workspace], str] = _ask_plainly
-    if workspace.console.can_edit:
+def _converse(workspace: Workspace, arguments: argparse.Namespace) -> int:
+    console = workspace.console
+    console.is_interactive = True
+    failure = _open(workspace, arguments)
+    if failure and not os.path.isfile(
+        os.path.expanduser(arguments.source)
+    ):  # a file can be loaded again, with options
+        return 1
+    if not failure and not console.json:
+        lines = [*_summary(workspace, arguments.source), *(() if workspace.has_model else _WELCOME)]
+        console.write("\n".join(with_preview(console.screen, workspace, lines)))
+    ask: Callable[[Workspace, str], str] = _ask_plainly
+    if console.can_edit:
         from perceptron_repl.shell.prompt import Prompt
 
         ask = Prompt(workspace).ask
+    again = ""
+    typed: list[str] = []
     while True:
         try:
-            typed = ask(workspace).splitlines()
+            if typed:  # Ctrl-C cut these lines short
+                typed = []
+                session.report_stop(workspace)
+            typed_in, failure = failure.lines[0] if isinstance(failure, Question) else "", None
+            typed = (ask(workspace, typed_in).strip() or again).splitlines()  # a paste brings several
+            for line in typed:
+                if session.is_quit(line):
+                    return 0
+                failure = session.execute(workspace, line)
+                again = "" if failure else session.repeat_of(line)
+            workspace.keep_typed_rows()
+            typed = []
         except KeyboardInterrupt:
             continue
         except EOFError:
             return 0
-        try:
-            for line in typed:  # a paste brings several at once
-                if is_quit(line):
-                    return 0
-                execute(workspace, line)
-        except KeyboardInterrupt:
-            if not workspace.console.json:
-                workspace.console.write("")
-            workspace.console.fail(stopped(workspace))

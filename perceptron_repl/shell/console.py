@@ -4,9 +4,11 @@ import io
 import os
 import sys
 import time
-from typing import TextIO
+from contextlib import suppress
+from typing import Any, TextIO
 
 from perceptron_repl.data import spelling
+from perceptron_repl.errors import PerceptronError, Question
 from perceptron_repl.view.text import RED, Screen
 
 _PATIENCE_SECONDS = 0.5  # work that ends sooner shows no progress
@@ -18,9 +20,9 @@ def is_capable(stream: TextIO) -> bool:
     return stream.isatty() and kind not in ("", "dumb", "unknown")
 
 
-def _size() -> tuple[int, int]:
+def _size(stream: TextIO) -> tuple[int, int]:
     """The window's own, else what the environment says, else the classic one."""
-    columns, lines = os.get_terminal_size() if sys.stdout.isatty() else (0, 0)
+    columns, lines = os.get_terminal_size(stream.fileno()) if stream.isatty() else (0, 0)
     stated = [
         int(text) if text.isdecimal() else 0
         for text in (os.environ.get(name, "") for name in ("COLUMNS", "LINES"))
@@ -28,9 +30,23 @@ def _size() -> tuple[int, int]:
     return min(max(columns or stated[0] or 80, 20), 1000), min(lines or stated[1] or 24, 300)
 
 
+def _print(text: str, stream: TextIO) -> None:
+    if sys.platform == "win32" and "\x1b" in text:
+        from perceptron_repl.shell.terminal import print_in_colour
+
+        print_in_colour(text, stream)
+    else:
+        stream.write(text)
+        stream.flush()
+
+
 class Console:
-    def __init__(self, ascii_only: bool, json: bool) -> None:
+    def __init__(self, ascii_only: bool, json: bool, stdin_is_free: bool = False) -> None:
         self.json = json
+        self.stdin_is_free = stdin_is_free  # to bring a table, as the lines come from elsewhere
+        self.is_interactive = False
+        self.with_next_answer: dict[str, Any] = {}  # more JSON fields
+        self._has_standard_output = True
         for stream in (sys.stdin, sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="surrogateescape" if stream is sys.stdin else "backslashreplace")
@@ -41,10 +57,19 @@ class Console:
         self._quiet_until = 0.0
         self._shows_progress = False
 
+    def give_up_standard_output(self) -> None:
+        """A file is to be written there, so all else goes to standard error."""
+        self._has_standard_output = False
+
+    @property
+    def _out(self) -> TextIO:
+        return sys.stdout if self._has_standard_output else sys.stderr
+
     @property
     def screen(self) -> Screen:
-        colour = is_capable(sys.stdout) and not os.environ.get("NO_COLOR")
-        return Screen(*_size(), colour, self._ascii, sys.stdout.isatty(), self._encoding)
+        colour = is_capable(self._out) and not os.environ.get("NO_COLOR")
+        true_colour = colour and os.environ.get("COLORTERM") in ("truecolor", "24bit")
+        return Screen(*_size(self._out), colour, self._ascii, self._out.isatty(), self._encoding, true_colour)
 
     @property
     def can_edit(self) -> bool:
@@ -53,22 +78,28 @@ class Console:
 
     def write(self, text: str, end: str = "\n") -> None:
         self.clear_progress()
-        sys.stdout.write(text + end)
-        sys.stdout.flush()
+        _print(text + end, self._out)
 
-    def fail(self, message: str) -> None:
+    def complain(self, message: str) -> None:
+        """When even standard error may be gone."""
+        with suppress(OSError):
+            _print(message + "\n", sys.stderr)
+
+    def fail(self, error: PerceptronError) -> None:
         self.clear_progress()
-        lines = [spelling.printable(line) for line in message.split("\n")]
+        lines = [spelling.printable(line) for line in str(error).split("\n")]
         if self.json:
             import json
 
-            self.write(json.dumps({"error": "\n".join(lines)}))
+            offers = {"lines": error.lines} if isinstance(error, Question) else {}
+            self.write(json.dumps(self.with_next_answer | {"error": "\n".join(lines)} | offers))
+            self.with_next_answer = {}
             return
         if sys.stderr.isatty():
             screen = self.screen._replace(colour=self.screen.colour and is_capable(sys.stderr))
             first = (screen.paint(line, RED) for line in screen.wrap(lines[0]))
             lines = [*first, *lines[1:]]  # the rest are lines to type, which must stay whole
-        print("\n".join(lines), file=sys.stderr, flush=True)
+        _print("\n".join(lines) + "\n", sys.stderr)
 
     def clear_progress(self) -> None:
         """Also starts the wait before progress is shown again."""
@@ -82,5 +113,5 @@ class Console:
             self._overwrite(f"{text} (Ctrl-C stops)")
 
     def _overwrite(self, text: str) -> None:
-        room = min(_size()[0] - 1, 79)
+        room = min(_size(sys.stderr)[0] - 1, 79)
         print(f"\r{text[:room]:{room}}\r", end="", file=sys.stderr, flush=True)

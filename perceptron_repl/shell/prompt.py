@@ -1,9 +1,8 @@
 """The prompt of a capable terminal: editing, history, completion and a status bar."""
 
-import os
 from collections.abc import Iterable
 from contextlib import suppress
-from pathlib import Path
+from functools import partial
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
@@ -14,23 +13,21 @@ from prompt_toolkit.history import FileHistory
 from prompt_toolkit.layout import ConditionalContainer, FormattedTextControl, HSplit, Layout, Window
 from prompt_toolkit.styles import Style
 
+from perceptron_repl import files
 from perceptron_repl.data import spelling
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.shell.completion import completions
 from perceptron_repl.shell.session import is_quit, prompt_text
+from perceptron_repl.shell.terminal import run_guarded
 from perceptron_repl.shell.workspace import Workspace
 from perceptron_repl.wording import counted
-
-# Asking a terminal where its cursor is costs a round trip, and a second's stall if it never answers.
-os.environ["PROMPT_TOOLKIT_NO_CPR"] = "1"
 
 
 class _History(FileHistory):
     """Where the file cannot be used, history lasts for the session."""
 
     def __init__(self) -> None:
-        state = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
-        self._folder = Path(state, "perceptron-repl")
+        self._folder = files.state_folder()
         super().__init__(self._folder / "history")
 
     def load_history_strings(self) -> Iterable[str]:
@@ -60,13 +57,15 @@ def status(workspace: Workspace) -> str:
     now = workspace.now
     without_data = "saved model" if now.saved else "no data"
     parts = [f"{now.data.name}, {counted(len(now.data), 'row')}" if now.data else without_data]
+    run = now.run and now.run.settings._replace(seed=None).typed()
+    settings = [run] if run else []
     if not workspace.has_model:
-        return " | ".join([*parts, "not trained", "Tab completes"])
+        return " | ".join([*parts, "not trained", *settings, "Tab completes"])
     with suppress(PerceptronError):  # a stopped run's scores may overflow
         outcome = workspace.outcome
         updates = counted(outcome.updates, "update")
         parts += [f"step {outcome.steps:,}", updates, f"{outcome.verdict.wrong:,} wrong"]
-    return " | ".join(parts)
+    return " | ".join([*parts, *settings])
 
 
 class Prompt:
@@ -76,6 +75,7 @@ class Prompt:
             auto_suggest=AutoSuggestFromHistory(),
             completer=_Completer(workspace),
             complete_while_typing=False,
+            enable_suspend=True,
             style=Style.from_dict({"prompt": "bold", "status": "reverse"}),
         )
         # The library's own toolbar appears only once the terminal has told the cursor's position.
@@ -84,7 +84,8 @@ class Prompt:
         layout = self._session.layout
         self._session.app.layout = Layout(HSplit([layout.container, bar]), layout.current_window)
 
-    def ask(self, workspace: Workspace) -> str:
+    def ask(self, workspace: Workspace, typed_in: str) -> str:
         screen = workspace.console.screen
-        self._status.text = " " + screen.spell(status(workspace))
-        return self._session.prompt(screen.spell(prompt_text(workspace)))
+        self._status.text = " " + screen.shorten(status(workspace), screen.width - 1)
+        prompt = partial(self._session.prompt, screen.spell(prompt_text(workspace)), default=typed_in)
+        return run_guarded(self._session.app, prompt)

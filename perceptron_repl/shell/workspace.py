@@ -1,15 +1,17 @@
 """What the user is working on, and the way back to what it was."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, ref
 
-from perceptron_repl.data.dataset import Dataset
+from perceptron_repl.data.dataset import Dataset, Schema
 from perceptron_repl.data.limits import MAX_CELLS
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn.model import Outcome
 from perceptron_repl.learn.run import Run
 from perceptron_repl.learn.settings import Settings, settings_from
 from perceptron_repl.shell.console import Console
+from perceptron_repl.view.plot.scene import Scene
 
 MOST_UNDOS = 50
 
@@ -20,10 +22,11 @@ class Work(NamedTuple):
     saved: Outcome | None = None  # a model from a file, which comes without data
     trained: bool = False  # a run that was only reset has no model yet
     query: tuple[float, ...] | None = None
+    shown: Scene | None = None  # the last plot, unless that was just the model's
 
     @property
     def cells(self) -> int:
-        return max(self.data.x.size if self.data else 0, self.run.problem.task.rows.size if self.run else 0)
+        return max(self.data.x.size if self.data else 0, self.run.form.cells if self.run else 0)
 
 
 class Workspace:
@@ -31,13 +34,36 @@ class Workspace:
         self.console = console
         self.now = Work()
         self.earlier: tuple[Work, ...] = ()
-        self.separable: WeakKeyDictionary[Dataset, bool | None] = WeakKeyDictionary()
+        # With a bias, and without one.
+        self.separable: WeakKeyDictionary[Dataset, dict[bool, bool | None]] = WeakKeyDictionary()
+        self._typed: Dataset | None = None  # the latest data with typed rows, until they are kept
+        self._kept: Callable[[], Dataset | None] = lambda: None
 
     def replace(self, work: Work) -> None:
         earlier = (*self.earlier, self.now)[-MOST_UNDOS:]
         while len(earlier) > 1 and sum(each.cells for each in earlier) > MAX_CELLS // 4:
             earlier = earlier[1:]
+        self._note_typed_rows()
         self.now, self.earlier = work, earlier
+
+    def _note_typed_rows(self) -> None:
+        data = self.now.data
+        if data and data.edited and len(data) > data.private:
+            self._typed = data
+
+    def keep_typed_rows(self) -> None:
+        """For `load last`, in a later session."""
+        self._note_typed_rows()
+        if self._typed and self._typed is not self._kept():
+            from perceptron_repl.shell import typed_rows
+
+            typed_rows.keep(self._typed)
+            self._kept = ref(self._typed)
+        self._typed = None
+
+    def show(self, scene: Scene) -> Scene:
+        self.now = self.now._replace(shown=scene)
+        return scene
 
     @property
     def has_model(self) -> bool:
@@ -61,6 +87,10 @@ class Workspace:
         return self.now.run
 
     @property
+    def schema(self) -> Schema:
+        return self.now.saved.model.schema if self.now.saved else self.data.schema
+
+    @property
     def outcome(self) -> Outcome:
         return self.now.saved or self.run.outcome
 
@@ -76,5 +106,5 @@ class Workspace:
         """The run that a line with these settings works on, and whether it is new."""
         if given or self.now.run is None:
             return self.take(Run(self.data, settings_from(**given))), True
-        self.now = self.now._replace(trained=True)
+        self.now = self.now._replace(trained=True, shown=None)
         return self.run, False

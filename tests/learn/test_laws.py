@@ -6,12 +6,12 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from perceptron_repl.learn.engine import ENGINE
 from reference import Reference
 
 from perceptron_repl import Perceptron, progress
 from perceptron_repl.data.dataset import Recipe
 from perceptron_repl.data.generate import generate
-from perceptron_repl.learn.engine import ENGINE
 from perceptron_repl.learn.run import MOST_CHECKPOINTS, Run
 from perceptron_repl.learn.settings import CHOICES, Settings
 
