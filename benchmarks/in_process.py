@@ -18,7 +18,8 @@ from perceptron_repl.data.generate import generate
 from perceptron_repl.learn.run import Run
 from perceptron_repl.learn.settings import Settings
 from perceptron_repl.tables import catalog
-from perceptron_repl.view.plot.scatter import Scene, scatter
+from perceptron_repl.view.plot.page import plot_lines
+from perceptron_repl.view.plot.scene import Scene
 from perceptron_repl.view.text import Screen
 
 SHAPES = [  # rows, features, epochs
@@ -89,7 +90,7 @@ def plotting(seed):
         figure.plot_size(80, 20)
         figure.draw(figure.signal(*run.data.x[:100_000].T.tolist())).build().string()
 
-    mine, peers = race(lambda: scatter(Screen(), Scene(run.data, run.model), 20), by_plotext, rounds=3)
+    mine, peers = race(lambda: plot_lines(Screen(), Scene(run.data, run.model), 20), by_plotext, rounds=3)
     row(
         "Plotting a million points; plotext given 100,000",
         duration(mine),
