@@ -65,3 +65,8 @@ class Terminal:
     def leave(self):
         self.child.send("q\r")
         self.assert_left_as_found()
+
+
+def click(column, line, is_right=False):
+    """What a terminal sends when a mouse button goes down and up there."""
+    return "".join(f"\x1b[<{2 * is_right};{column + 1};{line + 1}{way}" for way in "Mm")

@@ -1,42 +1,95 @@
 """`watch` in a real pseudo-terminal."""
 
 import re
-import time
+import signal
 
-from terminal import LEFT, RIGHT, Terminal
+import pytest
+from picture import Picture
+from terminal import LEFT, RIGHT, Terminal, click
+
+PROMPT = r">\n.* \| "
 
 
-def test_watch_and_its_keys():
-    terminal = Terminal("xor")
-    terminal.press("watch --order cyclic\r", "update 2:")
-    terminal.press(" ", "paused")
-    terminal.settle()
-    update = int(terminal.wait(r"update (\d+):")[1])
-    terminal.press(RIGHT, f"update {update + 1}:")
-    terminal.press(LEFT + LEFT, f"update {update - 1}:")
-    terminal.press("++ ", "10 updates/s")
-    terminal.press("-", "5 updates/s")
-    terminal.screen.resize(30, 100)
-    terminal.child.setwinsize(30, 100)
-    terminal.wait("┌─{90,}┐")
-    terminal.press(" ", "paused")
-    terminal.settle()
-    update = terminal.wait(r"update (\d+):")[1]
-    terminal.press("q", rf"\| {update} updates? \|")
+def assert_screen_and_mouse_are_back(terminal):
+    for mode in (b"1049", b"1000", b"1003", b"1006"):
+        assert terminal.raw.rfind(b"\x1b[?%bl" % mode) > terminal.raw.rfind(b"\x1b[?%bh" % mode) >= 0
+
+
+def watching(*arguments, line="watch --order cyclic --rate 1", **options):
+    terminal = Terminal(*arguments, **options)
+    terminal.press(line + "\r", "q leave")
+    return terminal
+
+
+def test_the_keys_step_jump_and_set_the_speed():
+    terminal = watching("li-hang")
+    terminal.press("\x1b[F", "update 7 of 7  finished")
+    terminal.press(LEFT + LEFT, "update 5 of 7  paused")
+    terminal.wait(r"w = \(3, 3\), b = -1")
+    terminal.press("\x1b[H" + RIGHT, "update 1 of 7  paused")
+    terminal.press("- ", "0.5 updates/s")
+    terminal.press("++++", "Separated(.|\n)*finished")
+    terminal.press("?", "restart the training")
+    terminal.press(LEFT + "q", r"\| 6 updates \|")
+    terminal.leave()
+    assert_screen_and_mouse_are_back(terminal)
+
+
+def test_clicks_edit_the_rows_and_one_undo_takes_them_back():
+    terminal = watching("li-hang", size=(120, 36))
+    picture = Picture(terminal.screen)
+    terminal.press(click(*picture.on_screen((2, 3))), r"row 4 \(2, 3\)")
+    terminal.press(click(*picture.on_screen((3, 0)), is_right=True), r"row 5 \(3, 0\)")
+    terminal.press("G", r"Separated: all 5(.|\n)*row 5 \(3, 0\) predicts -1, score -\d")
+    terminal.press(click(*picture.on_screen((4, 3))), "Separated: all 4")
+    terminal.press("q", r"li-hang, 4 rows \|.* 0 wrong")
+    terminal.press("undo\r", r"li-hang, 3 rows \| not trained")
     terminal.leave()
 
 
-def test_watch_sends_only_what_changed():
+@pytest.mark.parametrize("size", [(60, 30), (140, 45), (25, 6)])
+def test_it_fills_a_resized_window(size):
+    terminal = watching("xor")
+    terminal.press(" ", "paused")
+    for columns, lines in (size, (100, 30)):
+        terminal.screen.resize(lines, columns)
+        terminal.screen.erase_in_display(2)
+        terminal.child.setwinsize(lines, columns)
+        terminal.wait(rf"\A(.*\n){{{lines - 1}}}.{{{columns - 8}}}q leave\Z")
+    assert len(Picture(terminal.screen).find("●○xX")) == 4
+    terminal.press("q", PROMPT)
+    terminal.leave()
+
+
+def test_a_finished_run_is_left_as_it_was():
+    terminal = watching("li-hang", line="train --order cyclic\rwatch")
+    terminal.press("g" + RIGHT, "update 1 .*paused")
+    terminal.press("q", r"\| 7 updates \| 0 wrong")
+    terminal.leave()
+
+
+def test_a_frame_sends_only_what_changed():
+    terminal = watching(line="generate line --seed 3\rwatch --seed 1", size=(120, 36))
+    terminal.press("g" + RIGHT * 20, r"update 20 of \d+  paused")
+    terminal.settle()
+    start = len(terminal.raw)
+    terminal.press("w", "predicts")
+    terminal.settle()
+    assert len(terminal.raw) - start < 400
+    for update in range(21, 31):
+        terminal.press(RIGHT, f"update {update} of")
+    assert len(terminal.raw) - start < 10 * 5000 and not re.search(rb"\x1b\[2?J", terminal.raw[start:])
+    terminal.press("q", PROMPT)
+    terminal.leave()
+
+
+@pytest.mark.parametrize("ending", [signal.SIGHUP, signal.SIGTERM])
+def test_a_signal_leaves_the_terminal_as_it_was_and_keeps_the_rows(ending):
+    terminal = watching(line="clear\rwatch")
+    terminal.press("w\rddc\r", r"row 2 \(")
+    terminal.child.kill(ending)
+    terminal.assert_left_as_found(128 + ending)
+    assert_screen_and_mouse_are_back(terminal)
     terminal = Terminal()
-    terminal.press("generate line --seed 3\rwatch --seed 1\r", "update 1:")
-    terminal.press("++", "10 updates/s")
-    first, start = int(terminal.wait(r"update (\d+):")[1]), len(terminal.raw)
-    frames = int(terminal.wait(r"update ([3-9]\d):")[1]) - first
-    print(f"{(len(terminal.raw) - start) / frames:.0f} bytes a frame")
-    assert len(terminal.raw) - start < frames * 1500 and not re.search(rb"\x1b\[2?J", terminal.raw[start:])
-    terminal.press("++++", r"Separated.*\nfinished")
-    time.sleep(0.7)  # long enough for progress to be shown, were it not silenced
-    terminal.press(LEFT, "paused")
-    assert b"Ctrl-C stops" not in terminal.raw
-    terminal.press("q", "x1,x2>")
+    terminal.press("load last\r", r"2 rows \|")
     terminal.leave()

@@ -1,0 +1,80 @@
+"""The playground on prompt_toolkit: full screen, with the mouse, sending only what changed."""
+
+import asyncio
+from collections.abc import Callable
+from functools import lru_cache, partial
+
+from prompt_toolkit import ANSI, Application
+from prompt_toolkit.formatted_text import StyleAndTextTuples, to_formatted_text
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.layout import Layout, UIContent, UIControl, Window
+from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
+from prompt_toolkit.output import ColorDepth
+
+from perceptron_repl.shell.playground.controls import Playground
+from perceptron_repl.shell.terminal import run_application
+from perceptron_repl.view.text import pad
+
+_LEAVING = "q", "Q", "c-c", "c-d", "escape"
+_REST_SECONDS = 0.01
+
+
+@lru_cache(maxsize=512)
+def _fragments(line: str, width: int) -> StyleAndTextTuples:
+    """One for each character. The mouse is heard only over characters, so the line is filled out."""
+    return to_formatted_text(ANSI(pad(line, width, left=True)))
+
+
+class _Control(UIControl):
+    def __init__(self, playground: Playground, in_colour: bool) -> None:
+        self._playground = playground
+        self._cursor_style = "bg:#000000 fg:#ffffff" if in_colour else "reverse"
+
+    def create_content(self, width: int, height: int) -> UIContent:
+        playground = self._playground
+        lines = [_fragments(line, width) for line in playground.lines()]
+        if playground.shows_cursor and playground.pointer:
+            column, line = playground.pointer
+            if (spot := playground.stage.spot(column, line)) and line < len(lines):
+                lines[line] = list(lines[line])
+                lines[line][column] = self._cursor_style, "+" if spot.row is None else lines[line][column][1]
+        return UIContent(lines.__getitem__, len(lines), show_cursor=False)
+
+    def mouse_handler(self, mouse_event: MouseEvent) -> None:
+        playground, button = self._playground, mouse_event.button
+        playground.point_at(*mouse_event.position)
+        if mouse_event.event_type == MouseEventType.MOUSE_DOWN and button != MouseButton.MIDDLE:
+            playground.do(partial(playground.click, is_right=button == MouseButton.RIGHT))
+
+
+def _bindings(playground: Playground) -> KeyBindings:
+    def on_key(action: Callable[[], None], event: KeyPressEvent) -> None:
+        playground.do(action)
+
+    bindings = KeyBindings()
+    for keys in playground.key_table():
+        for names, action in keys.actions.items():
+            for name in names.split():
+                bindings.add(name)(partial(on_key, action))
+    for name in _LEAVING:
+        bindings.add(name, eager=True)(lambda event: event.app.exit())
+    return bindings
+
+
+def play(playground: Playground, in_colour: bool, true_colour: bool) -> None:
+    app: Application[None] = Application(
+        Layout(Window(_Control(playground, in_colour), always_hide_cursor=True)),
+        key_bindings=_bindings(playground),
+        full_screen=True,
+        mouse_support=True,
+        include_default_pygments_style=False,
+        color_depth=ColorDepth.DEPTH_24_BIT if true_colour else ColorDepth.DEPTH_8_BIT,
+    )
+
+    async def keep_time() -> None:
+        while not app.is_done:
+            if playground.tick():
+                app.invalidate()
+            await asyncio.sleep(_REST_SECONDS)
+
+    run_application(app, pre_run=lambda: app.create_background_task(keep_time()))
