@@ -71,7 +71,7 @@ class Encoder:
     def filling(self, feature: int) -> float:
         """What a gap in this feature becomes; NaN if gaps are not filled."""
         if self.fills_gaps and feature in self.categories:
-            return self.place_of(feature, MISSING)
+            return float(self.place_of(feature, MISSING))
         return self.typical.medians[feature] if self.fills_gaps and self.typical else np.nan
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -38,10 +38,7 @@ def read(text: str, encoder: Encoder) -> Query:
             point.append(_value(word, feature, encoder))
             if feature in encoder.categories and point[-1] == UNSEEN:
                 notes.append(_unseen(word, feature, encoder))
-    return Query(
-        tuple(value * 1.0 if isinstance(value, int) else value for value in point),
-        (*notes, *_filled(gaps, point, encoder)),
-    )
+    return Query(tuple(point), (*notes, *_filled(gaps, point, encoder)))
 
 
 def is_query(text: str, encoder: Encoder) -> bool:
@@ -195,7 +192,7 @@ def _is_gap(word: str, feature: int, encoder: Encoder) -> bool:
 
 def _value(word: str, feature: int, encoder: Encoder) -> float:
     if feature in encoder.categories:
-        return encoder.place_of(feature, word)
+        return float(encoder.place_of(feature, word))
     if feature in encoder.flags and word.lower() in FLAG_WORDS:
         return FLAG_WORDS[word.lower()]
     try:

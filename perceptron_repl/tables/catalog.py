@@ -113,35 +113,31 @@ def _read(source: str, line: str, given: Mapping[str, str], read: Callable[[Path
     try:
         return read(path, Options(**given))
     except Doubt as doubt:
-        questions, answers = [str(doubt)], [{**given, **answer} for answer in doubt.answers]
-        if _is_file(path) and path.stat().st_size <= _QUICK_BYTES:
-            tried = (_completed(answer, lambda options: read(path, options), questions) for answer in answers)
-            answers = [answer for answer in tried if answer is not None]
-        message = spelling.printable(f"{_name(path)}: {' '.join(questions)}")
+        answers, also = [{**given, **answer} for answer in doubt.answers], ""
+        if answers and _is_file(path) and path.stat().st_size <= _QUICK_BYTES:
+            tried = [_tried(answer, lambda options: read(path, options)) for answer in answers]
+            answers, also = [answer for answer, _ in tried if answer is not None], tried[0][1]
+        message = spelling.printable(f"{_name(path)}: {doubt}" + (f" Also: {also}" if also else ""))
         lines = list(dict.fromkeys(" ".join([line, *map(_typed, each, each.values())]) for each in answers))
         raise (Question(message, lines[:3]) if lines else PerceptronError(message)) from doubt
     except PerceptronError as error:
         raise PerceptronError(f"{_name(path)}: {error}") from error
 
 
-def _completed(
-    answer: dict[str, str], read: Callable[[Options], object], questions: list[str]
-) -> dict[str, str] | None:
-    """An answer that is seen to work, with the likeliest answers to any further doubts.
-
-    What stands in the way of the first answers is added to `questions`.
-    """
+def _tried(answer: dict[str, str], read: Callable[[Options], object]) -> tuple[dict[str, str] | None, str]:
+    """The answer, with the likeliest ones to further doubts, if that works; and what was in its way."""
+    obstacle = ""
     for _ in Options._fields:
         try:
             read(Options(**answer))
         except PerceptronError as error:
-            questions += [f"Also: {error}"] if len(questions) == 1 and str(error) != questions[0] else []
+            obstacle = obstacle or str(error)
             if not isinstance(error, Doubt) or not error.answers:
                 break
             answer = {**answer, **error.answers[0]}
         else:
-            return answer
-    return None
+            return answer, obstacle
+    return None, obstacle
 
 
 def _typed(option: str, value: str) -> str:

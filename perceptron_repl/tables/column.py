@@ -103,6 +103,11 @@ class Column:
             return False
         return 2 * sum(map(is_number_like, self.sample)) < len(self.sample)
 
+    @property
+    def is_true_or_false(self) -> bool:
+        has_the_words = bool(self.words) and all(word.lower() in ("true", "false") for word in self.words)
+        return has_the_words and set(self.number_tally[0].tolist()) <= {0, 1}
+
     @cached_property
     def values(self) -> list[str]:
         """What the cells hold: the distinct numbers, and then the words."""

@@ -20,8 +20,7 @@ _GAP = -2  # stands for a gap among a category's places, until it is filled
 
 def kind_of(column: Column) -> str:
     """NUMBER, FLAG or CATEGORY. The words in a column of numbers are damage."""
-    is_two_way = column.words and all(word.lower() in ("true", "false") for word in column.words)
-    if is_two_way and set(column.number_tally[0].tolist()) <= {0, 1}:
+    if column.is_true_or_false:
         return FLAG
     if column.declared in (NUMBER, CATEGORY) or not column.words:
         return CATEGORY if column.declared == CATEGORY else NUMBER

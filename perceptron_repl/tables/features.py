@@ -15,6 +15,7 @@ FEW_VALUES = 20  # as many as a short list has
 _ID_HEAD = re.compile(r"(.* )?(id|uuid|guid)|id .*|unnamed 0( \d+)*|row ?names?|编号|序号")
 _COUNTER_HEAD = re.compile(r"|index|idx|udi|sno|serial|(unnamed|level)( \d+)+|(.* )?(row|no|nr|number)")
 _CODE_HEAD = re.compile(r"(.* )?((sur|first|last|user)?name|(zip|post)?code|zip|phone( number)?)")
+_REMARK_HEAD = re.compile(r"(remark|note|comment)s?")
 _DATE_HEAD = re.compile(r"(.* )?(date|datetime|time ?stamp)( .*)?")
 _TIME_HEAD = re.compile(r".*(time|date|epoch|created|updated).*|(.* )?(at|ts)")
 _UNIX_TIMES = [(6e8 * unit, 2.2e9 * unit) for unit in (1, 1e3, 1e6, 1e9)]  # 1989 to 2039, down to nanoseconds
@@ -62,9 +63,15 @@ def why_not_feature(table: Table, place: int) -> str | None:
         return None
     if _holds_codes(column, head):
         return "names or codes"
+    if (
+        column.is_text
+        and _REMARK_HEAD.fullmatch(head)
+        and (column.distinct == 1 or table.share_filled(place) < 0.5)
+    ):
+        return "remarks"
     if column.is_text:
         recurs = 2 * column.distinct <= column.filled or column.distinct < min(column.filled, 6)
-        return None if recurs or _holds_flags(column) else "text that does not recur"
+        return None if recurs or column.is_true_or_false else "text that does not recur"
     if column.words:
         return None
     return (
@@ -74,10 +81,6 @@ def why_not_feature(table: Table, place: int) -> str | None:
         if _counts(table, place, head)
         else None
     )
-
-
-def _holds_flags(column: Column) -> bool:
-    return len(column.words) <= 2 and {word.lower() for word in column.words} <= {"true", "false"}
 
 
 def _holds_codes(column: Column, head: str) -> bool:

@@ -16,8 +16,8 @@ _LAST_HEADS = ("class", "y", "outcome", "output", "out", "result")
 _VERY_WIDE = 100  # among so many unnamed columns, as of pixels, a label is at one end
 # These only put the lines of a question in order.
 _TELLING_WORDS = (
-    r"(?i)label|target|class$|surviv|default|churn|attrit|exited|fraud|fail|fault|defect|diagnos|species|spam"
-    r"|disease|death|died|approv|admit|accept|purchas|click|convert|respon|subscrib|\boutcome|\bresult|^y$|^left$"
+    r"(?i)label|target|\bclass$|surviv|default|churn|attrit|exited|fraud|fail|fault|defect|diagnos|species|spam"
+    r"|disease|death|died|approv|admit|accept|purchas|click|convert|respon|subscrib|\boutcome|\bresult|^left$"
 )
 _HINTING_WORDS = r"(?i)type|status|kind|categor|group|grade|quality|income|risk|^(is|has)[\W_]"
 
@@ -28,29 +28,29 @@ def find_label(table: Table, free: list[int]) -> int:
         raise PerceptronError("No column is left for the label. Name one with --label.")
     last = next((column for column in reversed(free) if table[column].filled), free[-1])
     is_careful = table.header is not None and len(table) >= FEW_ROWS  # else too little tells rivals apart
-    headed = _headed(table, free, last, is_careful)
-    if len(headed) == 1:
-        return headed[0]
-    if headed:
-        raise _question(table, headed, last)
+    likely = _headed(table, free, last, is_careful) or _by_values(table, free, last, is_careful)
+    if len(likely) != 1:
+        raise _question(table, likely, last)
+    return likely[0]
 
-    is_last = _has_classes(table, last) and table.share_filled(last) >= 2 / 3
-    is_class_elsewhere = "class" in (table.keys[column] for column in free)
-    has_rivals = is_careful and bool(_rivals(table, free, last))
-    if is_last and _recurs(table, last) and not is_class_elsewhere and not has_rivals:
-        return last
-    likely = [column for column in free if _may_be_label(table, column) and _recurs(table, column)]
+
+def _by_values(table: Table, free: list[int], last: int, is_careful: bool) -> list[int]:
+    """The columns that could be the label, where no heading says."""
     if not table.header and len(free) > _VERY_WIDE:
-        likely = [column for column in likely if column in (free[0], last)] or likely
-    if _heads_last(table, last, free):
-        return last
-    # A last column of one class, or with a class of one row, is taken only for want of any other.
-    is_plain = len(likely) == 1 and (likely[0] == free[0] or table[likely[0]].is_text) and not is_last
-    if last not in likely and (is_last or (_is_one_side(table, last) and not is_plain and len(likely) < 3)):
-        likely.append(last)
-    if len(likely) == 1:
-        return likely[0]
-    raise _question(table, likely, last)
+        ends = [
+            column for column in (free[0], last) if _may_be_label(table, column) and _recurs(table, column)
+        ]
+        free, last = (ends, ends[-1]) if ends else (free, last)
+    is_last = _has_classes(table, last) and table.share_filled(last) >= 2 / 3
+    is_class_elsewhere = any(table.keys[column] == "class" for column in free)
+    is_rivalled = is_careful and (is_class_elsewhere or bool(_rivals(table, free, last)))
+    if (is_last and not is_rivalled) or _heads_last(table, last, free):
+        return [last]
+    others = [column for column in free if column != last and _may_be_label(table, column)]
+    # A last column of one class is a label too, unless that is plainly another: text, or the first.
+    has_plain_label = any(column == free[0] or table[column].is_text for column in others)
+    is_one_class = _is_one_side(table, last) and not has_plain_label
+    return others + [last] * (is_last or is_one_class or _may_be_label(table, last))
 
 
 def _headed(table: Table, free: list[int], last: int, is_careful: bool) -> list[int]:
@@ -72,7 +72,7 @@ def _heads_last(table: Table, last: int, free: list[int]) -> bool:
     if table.keys[last] not in _LAST_HEADS or not column.filled or not column.has_at_most(MAX_CLASSES):
         return False
     if column.is_text or column.distinct <= 2:
-        return True
+        return column.distinct == 1 or _has_classes(table, last)
     is_coordinate = table.keys[last - 1 : last + 1] == ["x", "y"] and any(
         _is_rival(table, other) for other in free if other < last - 1
     )
@@ -83,10 +83,8 @@ def _has_classes(table: Table, place: int) -> bool:
     """Two values, or text that recurs. Text that is different on nearly every row is a name or a remark."""
     column = table[place]
     if not column.is_text:
-        return column.has_at_most(2 + len(column.words)) and 2 in (
-            column.distinct,
-            len(column.number_tally[0]),
-        )
+        is_two_and_damage = column.word_cells <= column.number_cells and len(column.number_tally[0]) == 2
+        return column.distinct == 2 or is_two_and_damage
     count = column.distinct
     recurs = 1 < count < len(table) and (count <= FEW_VALUES or 2 * count < len(table))
     return (count == 2 or recurs) and not is_date_column(column)
@@ -104,9 +102,8 @@ def _may_be_label(table: Table, place: int) -> bool:
 
 def _recurs(table: Table, place: int) -> bool:
     """Not as in a pixel at the edge of a picture: nearly always 0, with a few other values once each."""
-    column = table[place]
-    is_lone = column.counts == 1
-    return len(table) < 2 * FEW_VALUES or column.is_text or 2 * int(is_lone.sum()) < len(is_lone)
+    is_lone = table[place].counts == 1
+    return 2 * int(is_lone.sum()) < len(is_lone)
 
 
 def _is_one_side(table: Table, place: int) -> bool:
@@ -136,8 +133,8 @@ def _question(table: Table, likely: list[int], last: int) -> PerceptronError:
     def likelihood(place: int) -> float:
         head = table.heads[place]
         by_name = 4 if re.search(_TELLING_WORDS, head) else 1 if re.search(_HINTING_WORDS, head) else 0
-        by_place = 2.25 if place == last else 2 if place == first else 0
-        return by_name + by_place + 0.5 * (table[place].distinct == 2) + 0.3 * table[place].is_text
+        by_place = 2.4 if place == last else 2 if place == first else 0
+        return by_name + by_place + (0.5 if table[place].distinct == 2 else 0.5 * table[place].is_text)
 
     best = sorted(likely, key=likelihood, reverse=True)[:3]
     kinds = [f"{table.title(place)} ({listing((v[:20] for v in table[place].values), 3)})" for place in best]

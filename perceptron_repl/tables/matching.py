@@ -44,6 +44,8 @@ def match(table: Table, schema: Schema, options: Options) -> Match:
     if None not in found.values():
         features = [place for place in found.values() if place is not None]
         return Match(features, _named_label(table, schema, features), is_by_name=True)
+    if table.keys == list(map(str, range(table.width))):  # pandas' stand-in for names
+        return _by_position(table, schema)
     missing = [name for name, place in found.items() if place is None]
     if len(missing) == len(found) and (in_order := _in_order(table, schema)):
         return in_order
@@ -74,7 +76,8 @@ def _by_name(table: Table, schema: Schema) -> dict[str, int | None]:
 
 def _in_order(table: Table, schema: Schema) -> Match | None:
     """For a file with a header, when either its features or the model's never had names."""
-    if schema.origin and schema.origin.named and not table.is_numbered:
+    has_names = not table.is_numbered and table.keys[1:] != list(map(str, range(table.width - 1 or 1)))
+    if schema.origin and schema.origin.named and has_names:
         return None
     count = len(schema.features)
     others = [c for c in range(table.width) if table.keys[c] not in LABEL_HEADS]
@@ -134,7 +137,7 @@ def _by_position(table: Table, schema: Schema) -> Match:
 def _likeliest(table: Table, schema: Schema, layouts: list[Match]) -> Match:
     distances = [_distance(table, schema, layout) for layout in layouts]
     (near, best), (far, other) = sorted(zip(distances, layouts, strict=True), key=lambda pair: pair[0])[:2]
-    if (near <= _NEAR and far >= _FAR) or near < far == math.inf:
+    if (near <= _NEAR and far >= _FAR) or near < far == math.inf:  # words cannot be numbers
         return best
     raise Doubt(
         f"Without a header, {listing(schema.features)} could be columns {spans(best.features)} or "
@@ -153,7 +156,8 @@ def _distance(table: Table, schema: Schema, layout: Match) -> float:
             distances.append(_FAR if 2 * column.counts[np.array(is_new, bool)].sum() > column.filled else 0)
         elif encoding.strays(column, kind) and column.is_text:
             return math.inf
-        elif typical and typical.spreads and column.number_cells:
+        elif typical and feature < len(typical.spreads) and column.number_cells:
             away = median(np.abs(column.known_numbers - typical.medians[feature]))
-            distances.append(away / max(typical.spreads[feature], away / _FAR / 2, 1e-300))
+            spread = typical.spreads[feature]
+            distances.append(away / spread if spread else _FAR * (away > 0))
     return max(distances)

@@ -29,7 +29,6 @@ class Points(NamedTuple):
 
 def points(table: Table, schema: Schema, options: Options, found: Match | None = None) -> Points:
     encoder, found = schema.encoder, found or match(table, schema, options)
-    check_size(len(table), encoder.width)
     loading.check_numbers(table, found.features, encoding.kinds_in(encoder), options, can_ignore=False)
     features = encoding.encoded([table[place] for place in found.features], encoder)
     notes = [*table.notes, found.note(table), *loading.gap_notes(features, encoder)]
@@ -53,6 +52,7 @@ def labelled(table: Table, schema: Schema, options: Options, name: str) -> Datas
             f"It has no label column ({schema.label}) to compare with. `predict` needs none."
         )
     check_filled(table, found.label)
+    check_size(len(table), schema.encoder.width)
     _, _, features, notes = points(table, schema, options, found)
     if len(schema.classes) == 1:  # the file may hold the side that training lacked
         schema = schema._replace(classes=schema.answers, positive=1)

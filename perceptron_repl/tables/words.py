@@ -9,17 +9,21 @@ from perceptron_repl.data import spelling
 from perceptron_repl.data.encoder import GAP_MARKS
 from perceptron_repl.data.limits import MAX_MAGNITUDE
 
+# These are compiled when first used, which a small, clean file never does.
 # Meant as a number, but not safe to read as one: 1,234  (12)  12-  5%  $3
-_NUMBER_LIKE = re.compile(r"[-+(]?[$€£¥]? ?-?\d+([,.' ]\d{2,3})*([.,]\d+)?([eE][-+]?\d+)? ?[-%$€£)]?")
-_GROUPED = {
-    mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}([{other}'’ ]\d{{3}})+([{mark}]\d*)?")
-    for mark, other in (".,", ",.")
-}
+_NUMBER_LIKE = r"[-+(]?[$€£¥]? ?-?\d+([,.'’ ]\d{2,3})*([.,]\d+)?([eE][-+]?\d+)? ?[-%$€£)]?"
+_GROUPED = {mark: rf"[-+]?[1-9]\d{{0,2}}([{other}'’ ]\d{{3}})+([{mark}]\d*)?" for mark, other in (".,", ",.")}
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_DATE = re.compile(
-    rf"(?i)([a-z]{{3,9}},? )?(\d{{4}}[-/.年]\d\d?[-/.月]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d|(19|20)\d\d[-/][01]\d$"
-    rf"|\d\d?:\d\d(:\d\d.*| ?[ap]m)?$|\d{{8}}T\d|\d\d?[-/ ]?{_MONTH}[-/ ,]*\d\d|{_MONTH}[-/ ]\d\d?,?[-/ ]?\d)"
+_DATES = (
+    r"\d{4}[-/.年]\d\d?[-/.月]\d",  # 2024-03-01
+    r"\d\d?[-/.]\d\d?[-/.]\d\d",  # 1/3/24
+    r"(19|20)\d\d[-/][01]\d$",  # 2024-03
+    r"\d{8}T\d",  # 20240301T1030
+    rf"\d\d?[-/ ]?{_MONTH}[-/ ,]*\d\d",  # 1 March 2024
+    rf"{_MONTH}[-/ ]\d\d?,?[-/ ]?\d",  # March 1, 2024
+    r"\d\d?:\d\d(:\d\d.*| ?[ap]m)?$",  # 10:30
 )
+_DATE = rf"(?i)([a-z]{{3,9}},? )?({'|'.join(_DATES)})"  # perhaps after a weekday
 
 
 class Notation(NamedTuple):
@@ -38,7 +42,7 @@ class Notation(NamedTuple):
         if word[:1].isalpha():
             return math.nan
         word = spelling.plain(word)
-        if self.has_thousands and _GROUPED[self.decimal].fullmatch(word):
+        if self.has_thousands and re.fullmatch(_GROUPED[self.decimal], word):
             word = re.sub(rf"[^-\d{self.decimal}]", "", word)
         if self.decimal == "," and "." in word:
             return math.nan
@@ -53,7 +57,7 @@ def is_number_like(text: str) -> bool:
         return False
     if spelling.to_number(text.replace(",", ".")) is not None:
         return True
-    return bool(_NUMBER_LIKE.fullmatch(text)) and not is_date(text)
+    return bool(re.fullmatch(_NUMBER_LIKE, text)) and not is_date(text)
 
 
 def is_word(text: str) -> bool:
@@ -65,7 +69,7 @@ def is_date(text: str) -> bool:
     >>> [is_date(text) for text in ("2024-03-01 10:30", "1/3/24", "3 March 2024", "10-19", "may")]
     [True, True, True, False, False]
     """
-    return bool(_DATE.match(text))
+    return any(map(str.isdigit, text)) and bool(re.match(_DATE, text))
 
 
 def is_formula(text: str) -> bool:

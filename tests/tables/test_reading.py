@@ -118,6 +118,8 @@ def test_legacy_encodings(shell, name, encoding):
         (CLEAN.replace("dog", "cat"), "label"),
         ("1,2,0\n2,3,1\n3,3,0\n4,1,1\n5,5,l\n", "Line 5, column 3: `l`"),
         ("842302,1.5,a\n842517,2.5,b\n84300903,3.5,a\n", "load a.csv --ignore 1"),
+        (CLEAN + CLEAN, "header comes again on line 6"),
+        (("a,b\n" + "x,p\ny,q\n" * 9) * 2, "header comes again on line 20"),
         (b"PAR1\x15\x04", "Parquet"),
         (gzip.compress(CLEAN.encode())[:-9], "damaged"),
         (workbook(SHEET)[:-40], "damaged"),
@@ -273,7 +275,8 @@ def test_a_second_file_is_matched_and_keeps_its_rows(shell, content):
 def test_scoring_a_second_file(shell):
     shell.json(f"load {write('a.csv', CLEAN)}", "train 0 --start 1,2,-10")
     write("b.csv", "kind,width,length\nCat,2,1\ncat,7,6\ndog,7,6\ndog,9,9\n")
-    assert shell.json("score b.csv") == {"rows": 4, "wrong": 1, "accuracy": 0.75, "baseline": 0.5}
+    right = {"rows": 4, "wrong": 1, "accuracy": 0.75, "baseline": 0.5, "skipped": 0}
+    assert shell.json("score b.csv").items() >= right.items()
     assert [line.split()[-2:] for line in shell.text("score b.csv").splitlines()[-2:]] == [
         ["2", "0"],
         ["1", "1"],

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_repl.data import spelling
-from perceptron_repl.data.limits import MAX_FEATURES, check_size
+from perceptron_repl.data.arrays import Ints
+from perceptron_repl.data.limits import check_size
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.tables.builder import Builder
 from perceptron_repl.tables.cells import Cells
@@ -41,11 +42,17 @@ def read(text: Text, request: Request) -> Table:
     kinds = [attribute.kind for attribute in attributes]
     check_size((text.most_lines - line) * 99 // 100, max(len(kinds) - 2 - kinds.count(None), len(kinds) // 2))
     notation = request.options.notation(usual_marks=frozenset({"", "?"}))
-    builder, written = Builder(text.most_lines, len(attributes), (), notation), []
-    is_sparse: bool | None = None
-    for chunk in text.chunks(line):
-        if is_sparse is None and (first := next(_data_lines(chunk, line), None)):
-            is_sparse = first[1].startswith("{")
+    chunks = text.chunks(line)
+    for chunk in chunks:
+        if first_row := next(_data_lines(chunk, line), None):
+            break
+        line += chunk.count("\n")
+    else:
+        raise PerceptronError("It has no rows of data after @data.")
+    is_sparse, first_chunk = first_row[1].startswith("{"), chunk
+    text_columns = set() if is_sparse else {place for place, kind in enumerate(kinds) if kind != NUMBER}
+    builder, written = Builder(text.most_lines, len(attributes), text_columns, notation), []
+    for chunk in chain([first_chunk], chunks):
         if is_sparse:
             _add_sparse(builder, chunk, line, attributes)
         else:
@@ -54,8 +61,6 @@ def read(text: Text, request: Request) -> Table:
             written += [cells.compact()] if request.keeps_text else []
         line += chunk.count("\n")
         text.report(line)
-    if not builder.count:
-        raise PerceptronError("It has no rows of data after @data.")
 
     header, notes = tuple(cleaned(each.name) for each in attributes), (*text.notes, "Read as ARFF.")
     label = len(kinds) - 1 if kinds[-1] == CATEGORY else None
@@ -79,7 +84,7 @@ def _declarations(text: Text) -> tuple[list[_Attribute], int]:
                 )
             kind, values = (_KINDS[found[3].lower()], ()) if found[3] else (CATEGORY, _values(found[2]))
             attributes.append(_Attribute(_unquoted(found[1]), kind, tuple(values)))
-            check_size(1, min(len(attributes) // 2, MAX_FEATURES + 1))
+            check_size(1, len(attributes) // 2)
     raise PerceptronError("An ARFF file needs @attribute lines, and then @data. This one ends before that.")
 
 
@@ -114,10 +119,10 @@ def _data_lines(chunk: str, first_line: int) -> Iterator[tuple[int, str]]:
     return ((number, line) for number, line in enumerate(lines, first_line) if line)
 
 
-def _dense(chunk: str, first_line: int, width: int) -> tuple[Cells, list[int]]:
+def _dense(chunk: str, first_line: int, width: int) -> tuple[Cells, Ints]:
     is_plain = not any(mark in chunk for mark in '%"\\')
     if is_plain and (cells := regular_rows(chunk.encode(errors="replace"), ",", width, quote="'")):
-        return cells, list(range(first_line, first_line + len(cells.starts)))
+        return cells, first_line + np.arange(len(cells.starts))
     values, lines = [], []
     for number, line in _data_lines(chunk, first_line):
         row = _values(line)
@@ -127,7 +132,7 @@ def _dense(chunk: str, first_line: int, width: int) -> tuple[Cells, list[int]]:
             )
         values += row[:width]
         lines.append(number)
-    return Cells.of(values).shaped(-1, width), lines
+    return Cells.of(values).shaped(-1, width), np.array(lines, int)
 
 
 def _add_sparse(builder: Builder, chunk: str, first_line: int, attributes: list[_Attribute]) -> None:

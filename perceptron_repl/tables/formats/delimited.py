@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import accumulate, chain
 
 import numpy as np
 
@@ -21,8 +21,7 @@ from perceptron_repl.tables.table import Table
 from perceptron_repl.tables.words import cleaned, is_number_like, is_word
 from perceptron_repl.wording import counted, listing
 
-_SNIFFED_LINES = 200
-_SNIFFED_COLUMNS_TIMES_LINES = 20_000  # of a wide table, fewer lines tell as much
+_SNIFFED_LINES, _FEWEST_SNIFFED_LINES, _SNIFFED_CELLS = 200, 25, 5000
 _TOTALS = ("total", "totals", "grand total", "sum", "average", "mean", "summe", "合计", "总计")
 
 
@@ -30,6 +29,7 @@ def read(text: Text, request: Request, is_sheet: bool = False) -> Table:
     """A workbook's sheet comes parted by tabs, and its numbers are in no doubt."""
     table = _Reader(text, request, is_sheet).read()
     _check_for_totals(table, request)
+    _check_for_second_header(table)
     return table
 
 
@@ -145,9 +145,22 @@ class _Reader:
 
 
 def _sample(opening: list[str]) -> list[str]:
-    usual = sorted(opening[:_SNIFFED_LINES], key=len)[min(len(opening), _SNIFFED_LINES) // 2]
-    width = max(map(usual.count, DELIMITERS)) + 1
-    return opening[: min(_SNIFFED_LINES, max(_SNIFFED_COLUMNS_TIMES_LINES // width, 25))]
+    """The lines that settle the form. Of a wide table, fewer tell as much."""
+    lines, most = opening[:_SNIFFED_LINES], _SNIFFED_CELLS // _FEWEST_SNIFFED_LINES
+    cells = accumulate(min(max(map(line.count, DELIMITERS)), most) * (line[:1] != "#") for line in lines)
+    return [line for line, so_far in zip(lines, cells, strict=True) if so_far <= _SNIFFED_CELLS]
+
+
+def _check_for_second_header(table: Table) -> None:
+    named = [(head, column) for head, column in zip(table.heads, table.columns, strict=True) if is_word(head)]
+    if len(named) > 1 and all(head in column.words for head, column in named):
+        is_header = np.logical_and.reduce(
+            [column.codes == column.words.index(head) for head, column in named]
+        )
+        if is_header.any():
+            raise PerceptronError(
+                f"The header comes again on {table.name_lines(is_header)}. Delete it there."
+            )
 
 
 def _check_for_totals(table: Table, request: Request) -> None:

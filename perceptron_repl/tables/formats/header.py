@@ -27,7 +27,8 @@ def find_header(
         is_under_header = bool(heads) and heads[-1].filled >= usual and _has_values(row.cells, layout, body)
         names = None if is_under_header else _as_names(row, layout, body, starts_quoted)
         verdict = _by_model(names, like) if names and like else None
-        below = [cells for cells in body if cells is not row.cells]
+        is_rare = 10 * body.count(row.cells) < len(body)  # as a header is that recurs where files were joined
+        below = [cells for cells in body if cells is not row.cells and not (is_rare and cells == row.cells)]
         if names and (_is_header(names, layout, below, like is not None) if verdict is None else verdict):
             heads.append(names)
             if names.filled >= usual:
@@ -144,9 +145,10 @@ def _is_header(row: Row, layout: Layout, below: Body, is_second_file: bool) -> b
 
 def _is_header_of_text(names: list[str], new: list[int], below: Body) -> bool:
     """A row of data would repeat values of the columns below it."""
-    recurring = [place for place in range(len(names)) if 2 * len(set(_column(below, place))) <= len(below)]
+    named = [place for place, name in enumerate(names) if name]
+    recurring = [place for place in named if 2 * len(set(_column(below, place))) <= len(below)]
     is_mostly_new = len(below) >= 10 and 2 * len({*new} & {*recurring}) > len(recurring)
-    return is_mostly_new or (len(new) == sum(map(bool, names)) and 2 * len(new) > len(names))
+    return is_mostly_new or (len(new) == len(named) and (len(new) > 1 or len(names) < 2))
 
 
 def _is_numbering(names: list[str], below: Body, is_second_file: bool) -> bool:

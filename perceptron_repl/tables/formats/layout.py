@@ -40,10 +40,7 @@ class Layout(NamedTuple):
     delimiter: str
     width: int
     text_columns: frozenset[int]
-
-    @property
-    def is_all_text(self) -> bool:
-        return len(self.text_columns) == self.width
+    is_all_text: bool  # but for empty columns
 
     def is_comment(self, cells: list[str]) -> bool:
         first = cells[0].strip()
@@ -76,7 +73,8 @@ def sniff(lines: list[str], delimiter: str | None) -> tuple[Layout, list[Row], B
         raise PerceptronError("It has no rows of data.")
     columns = list(zip(*body, strict=True))
     text = frozenset(place for place, cells in enumerate(columns) if _is_text(cells))
-    return Layout(delimiter, len(columns), text), rows, body
+    is_all_text = all(place in text or not "".join(cells).strip() for place, cells in enumerate(columns))
+    return Layout(delimiter, len(columns), text, is_all_text), rows, body
 
 
 def _body(rows: Iterable[Row]) -> Body:
@@ -134,7 +132,7 @@ def decimal_mark(body: Body, delimiter: str, trusts_points: bool) -> str:
     marked, mark, other = (commas, ",", ".") if len(commas) > len(points) else (points, ".", ",")
     if not marked or not all(_MAY_BE_THOUSANDS.fullmatch(cell) for _, cell in marked):
         return mark
-    if mark == "." and (trusts_points or delimiter == ","):
+    if mark == "." and (trusts_points or delimiter in (",", SPACES)):
         return mark
     if (delimiter == ";") != (mark == ","):  # semicolons are there because the comma is taken
         return other

@@ -38,11 +38,7 @@ def recognises(opening: list[str]) -> bool:
 
 def read(text: Text, request: Request) -> Table:
     """Features past those that a model knows are passed over; else the greatest index sets the width."""
-    most = len(request.like.features) if request.like else None
-    if request.like and re.fullmatch(
-        r"x\d{1,5}", last := max(request.like.features, key=lambda n: (len(n), n))
-    ):
-        most = max(len(request.like.features), min(int(last[1:]), MAX_FEATURES))
+    most = _last_index(request.like.features) if request.like else None
     blocks, line, rows, greatest, passed_over = [], 1, 0, most or 0, 0
     for chunk in text.chunks():
         block = _block(chunk, line)
@@ -59,6 +55,10 @@ def read(text: Text, request: Request) -> Table:
         text.report(line)
 
     first = 0 if any((block.indexes == 0).any() for block in blocks) else 1  # scikit-learn counts from 0
+    if request.like and "x0" in request.like.features:
+        first = 0
+    elif request.like and first == 0:
+        raise PerceptronError("Its indexes count from 0, but the model's features from 1. Write it from 1.")
     header = ("label", *(f"x{index}" for index in range(first, greatest + 1)))
     builder = Builder(rows, len(header), (), request.options.notation())
     builder.numbers[0] = np.nan  # a line may lack its label
@@ -71,6 +71,12 @@ def read(text: Text, request: Request) -> Table:
         notes.append(f"Passed over {counted(passed_over, 'value')} past index {most}, the model's last.")
     columns = builder.columns([None, *[NUMBER] * (len(header) - 1)])
     return Table(columns, builder.lines, header, builder.notation, tuple(notes), label=0, is_numbered=True)
+
+
+def _last_index(features: tuple[str, ...]) -> int:
+    """That a model with these features reads."""
+    indexes = [int(name[1:]) for name in features if re.fullmatch(r"x\d{1,5}", name)]
+    return min(max(indexes), MAX_FEATURES) if len(indexes) == len(features) else len(features)
 
 
 def _block(chunk: str, first_line: int) -> _Block:

@@ -1,0 +1,56 @@
+"""The sparse LIBSVM format."""
+
+import numpy as np
+import pytest
+from conftest import write
+from sklearn.datasets import dump_svmlight_file
+
+ROWS = "+1 1:0.5 3:2 \n\n-1\t2:-1e1  # a remark\n-1\n+1 qid:7 3:4 1:1\n"
+
+
+def test_what_a_line_leaves_out_is_zero(shell):
+    read = shell.json(f"load {write('a', ROWS)}")
+    assert (read["features"], read["classes"]) == (["x1", "x2", "x3"], {"+1": 2, "-1": 2})
+    assert shell.workspace.data.x.tolist() == [[0.5, 0, 2], [0, -10, 0], [0, 0, 0], [1, 0, 4]]
+
+
+def test_a_long_file_from_scikit_learn(shell):
+    chance = np.random.default_rng(1)
+    x = (chance.normal(size=(5000, 30)) * (chance.random((5000, 30)) < 0.3)).round(9)
+    dump_svmlight_file(x, chance.integers(0, 3, 5000), "a", comment="made up")
+    assert shell.json("load a")["features"][0] == "x0" and np.array_equal(shell.workspace.data.x, x)
+
+
+@pytest.mark.parametrize(
+    ("second", "scores"),
+    [
+        ("1 1:2\n-1 2:1\n", [2, 10]),
+        ("1 3:1 4:9 2000000000:9\n", [100]),
+        ("1:1 3:1\n", [101]),
+        ("1,1,1\n", [111]),
+    ],
+)
+def test_a_second_file_may_have_fewer_or_more_features(shell, second, scores):
+    shell.json(f"load {write('a', ROWS)}", "train 0 --start 1,10,100,0")
+    assert shell.json(f"predict {write('b', second)} --out o.csv")["scores"] == scores
+
+
+def test_a_second_file_must_count_as_the_first_did(shell):
+    write("from0", "1 0:1 1:2\n-1 1:3\n"), write("from1", "1 1:2\n-1 1:3\n")
+    assert shell.json("load from0", "train 0 --start 1,10,0", "predict from1")["scores"] == [20, 30]
+    assert "count from 0" in shell.error("load from1", "train 0", "predict from0")
+
+
+@pytest.mark.parametrize(
+    ("line", "says"),
+    [
+        ("1 2000000000:1", "10,000 features"),
+        ("1 1:1 1:2", "Line 6 gives an index twice"),
+        ("1 1:1 2", "Line 6 is not LIBSVM"),
+        ("1 1:1 2:", "Line 6 is not LIBSVM"),
+        ("1 a:1", "Line 6 is not LIBSVM"),
+        ("1 1:x", "Line 6, column x1"),
+    ],
+)
+def test_damage_is_named(shell, line, says):
+    assert says in shell.error(f"load {write('a', ROWS + line)}")

@@ -1,0 +1,72 @@
+"""What `export data` and `predict --out` write."""
+
+import csv
+import random
+
+import numpy as np
+import pytest
+from conftest import write
+from tables.helpers import table
+
+
+def rows_of(name):
+    with open(name, encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file))
+
+
+@pytest.mark.parametrize("classes", [("+", "-"), ("=a", "'=a"), ("é", "@x"), ("-1", "+1")])
+def test_classes_load_back_the_same(shell, classes):
+    write(
+        "a.csv",
+        "x,label\n"
+        + "".join(f"{n},{name.replace(chr(39), 2 * chr(39))}\n" for n, name in enumerate(classes)),
+    )
+    before = shell.json("load a.csv")
+    after = shell.json("export data r.csv", "load r.csv")
+    assert tuple(after["classes"]) == classes and after["positive"] == before["positive"]
+
+
+def test_words_and_gaps_load_back_the_same(shell):
+    table(**{"=n": [1.5, "", -3]}, town=['"Leeds, UK"', "-", "", "Zürich"], ok=[True, False], label="abc")
+    shell.json("load a.csv")
+    data = shell.workspace.data
+    shell.json("export data r.csv", "load r.csv")
+    again = shell.workspace.data
+    assert again.schema.encoder == data.schema.encoder and np.array_equal(again.x, data.x)
+
+
+def test_the_added_columns_keep_their_names(shell):
+    write("b.csv", "score,x1,x2,predicted,Row,score_1\n7,1,2,no,8,9\n")
+    shell.json("train 0 --start 1,1,0", "predict b.csv --out o.csv")
+    assert rows_of("o.csv") == [
+        ["row", "score_2", "predicted_1", "Row_1", "score_1", "x1", "x2", "predicted", "score"],
+        ["1", "7", "no", "8", "9", "1", "2", "+1", "3"],
+    ]
+
+
+def test_features_get_decimal_points(shell):
+    write("b.csv", "x1;x2;note\n1,5;2;a,b\n;;\n")
+    shell.json("train 0 --start 1,1,0", "predict b.csv --out o.csv")
+    assert rows_of("o.csv")[1:] == [["1", "a,b", "1.5", "2", "+1", "3.5"]]
+
+
+def test_a_long_file_is_carried_through_cell_for_cell(shell):
+    chance = random.Random(1)
+    notes = {
+        "": "",
+        "a b": "a b",
+        "-1": "-1",
+        "-": "'-",
+        "=1": "'=1",
+        'é,"': 'é,"',
+        "＋x": "'＋x",
+        "\x1b": "\\x1b",
+    }
+    rows = [[f"{chance.random():.5f}", chance.choice(list(notes)), str(-row)] for row in range(40_000)]
+    with open("b.csv", "w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([["x2", "note", "x1"], *rows])
+    shell.json("train 0 --start 1,0,0.5", "predict b.csv --out o.csv")
+    assert rows_of("o.csv")[1:] == [
+        [str(row + 1), notes[note], x1, x2, "-1" if row else "+1", str(0.5 - row)]
+        for row, (x2, note, x1) in enumerate(rows)
+    ]
