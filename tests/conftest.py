@@ -14,6 +14,8 @@ from perceptron_repl.shell.workspace import Workspace
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT.parent / "shared" / "samples"
+TABLES = ROOT.parent / "shared" / "tables"
+FIXTURES = ROOT / "tests" / "fixtures"
 PROGRAM = [sys.executable, "-m", "perceptron_repl"]
 
 
@@ -73,6 +75,13 @@ def samples():
     if not SAMPLES.is_dir():
         pytest.skip("the public sample files are not here")
     return SAMPLES
+
+
+@pytest.fixture
+def tables():
+    if not TABLES.is_dir():
+        pytest.skip("the public tables are not here")
+    return TABLES
 
 
 def write(name, content, encoding="utf-8"):

@@ -28,4 +28,6 @@ def built(job: str, shape: tuple[int, ...], part: Callable[[slice], Floats]) -> 
 
 def longest_row(x: Floats) -> float:
     """At least the length of the longest, from one fast pass. NaN if any value is."""
-    return float(np.sqrt(np.max([np.vdot(x[piece], x[piece]) for piece in pieces(len(x), x.shape[1], 1 << 16)])))
+    return float(
+        np.sqrt(np.max([np.vdot(x[piece], x[piece]) for piece in pieces(len(x), x.shape[1], 1 << 16)]))
+    )

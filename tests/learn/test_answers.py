@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from itertools import product
 
 import pytest
@@ -180,3 +181,73 @@ def test_banknotes_from_file_to_query(shell, samples):
 def test_iris_petals(shell):
     shell.text("load iris --features petal_length,petal_width", "train --seed 1")
     assert shell.text("1.4,0.2").startswith("setosa  score")
+
+
+AND = [((0, 0), -1), ((0, 1), -1), ((1, 0), -1), ((1, 1), "+1")]
+LI_HANG_ROWS = [((3, 3), "+1"), ((4, 3), "+1"), ((1, 1), -1)]
+
+
+@pytest.mark.parametrize(
+    ("rows", "settings", "updates", "line"),
+    [
+        ([((-1, -1), "+1"), ((1, 0), -1), ((-1, 1.5), "+1")], f"{BY_HAND} --bias fixed", 2, [-2, 0.5, 0]),
+        ([((-1, -1), "+1"), ((1, 0), -1), ((-1, 10), "+1")], f"{BY_HAND} --bias fixed", 6, [-6, 5, 0]),
+        (AND, "--order cyclic --start 1.2,0.6,-1 --bias fixed --rate 0.5 --tie positive", 1, [0.7, 0.6, -1]),
+        (AND, BY_HAND, 18, [3, 2, -4]),
+        ([((0, 1), "+1")], "--start 0.4,-0.1,-0.2 --rate 0.5", 1, [0.4, 0.4, 0.3]),
+        (AND, "--order 4,3,2,1 --rate 1 --margin 0.2", 22, [2, 3, -4]),
+        (LI_HANG_ROWS, "--order cyclic --rate 0.5 --margin 2", 25, [1.5, 1.5, -5.5]),
+        (LI_HANG_ROWS, "--rate 1 --batch", 12, [3, 1, -7]),
+        (AND, f"{BY_HAND} --batch", 9, [2, 2, -3]),
+        ([(["1/3"], -1), (["2/3"], "+1")], "--order cyclic --rate 1/3", 13, [5 / 9, -1 / 3]),
+    ],
+)
+def test_other_courses_conventions(shell, rows, settings, updates, line):
+    shell.typed(rows)
+    result = shell.json(f"train {settings}")
+    assert (result["updates"], line_of(result), result["separated"]) == (updates, line, True)
+
+
+@pytest.mark.parametrize("form", ["primal", "dual"])
+@pytest.mark.parametrize(
+    ("rows", "updates", "weights", "bias"),
+    [
+        (
+            [((2, 0), "a"), ((0, 2), "b"), ((-1, -1), "c"), ((3, 1), "a")],
+            3,
+            [[3, -1], [-2, 2], [-1, -1]],
+            [-1, 0, 1],
+        ),
+        ([([1], "a"), ([2], "b"), ([3], "c")], 65, [[-4], [-1], [5]], [7, 3, -10]),
+    ],
+)
+def test_many_classes(shell, form, rows, updates, weights, bias):
+    shell.typed(rows)
+    result = shell.json(f"train {BY_HAND} --form {form}")
+    assert [result[field] for field in ("updates", "weights", "bias", "classes")] == [
+        updates,
+        weights,
+        bias,
+        list("abc"),
+    ]
+    assert shell.json("check")["separable"]
+
+
+def test_the_epochs_of_the_and_gate(shell):
+    assert shell.json("load and", f"train {BY_HAND}")["epoch"] == 8
+    epochs = shell.json("log epochs")["epochs"]
+    assert [each["updates"] for each in epochs] == [2, 3, 3, 2, 2, 3, 2, 1]
+    assert epochs[0] == {"epoch": 1, "updates": 2, "wrong": 2, "weights": [1, 1], "bias": 0}
+    assert shell.text("log epochs").splitlines()[-1].split() == ["8", "1", "0", "3", "2", "-4"]
+
+
+def test_the_geometric_margin(shell):
+    assert shell.json("load li-hang", "check")["geometric_margin"] == pytest.approx(2**0.5)
+    assert re.search(r"geometric margin.* 1\.41421\.\nNovikoff's margin.* 0\.471405", shell.text("check"))
+
+
+def test_ntu_16_shuffling_once(shell, samples):
+    result = shell.json(
+        f"load {samples}/hw1_15_train.dat", "trials 2000 --order shuffled-once --tie negative --seed 1"
+    )
+    assert 38 < result["updates"]["mean"] < 42

@@ -7,6 +7,7 @@ import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from importlib.util import find_spec
 from typing import Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
@@ -27,16 +28,21 @@ _INTERPRETED_BLOCK, _COMPILED_BLOCK, _MOST_STEPS_IN_BLOCK = 1 << 17, 1 << 27, 1 
 
 class _Engine:
     compiling = False
-    is_fixed = os.environ.get("NUMBA_DISABLE_JIT", "0") != "0"
+    is_fixed = False  # by a test, or because there is no compiler
     interpreted_seconds = 0.0
 
     def expect(self, seconds: float) -> None:
         """Switch to compiled code if this much more interpreting would take longer than loading it."""
-        if not self.is_fixed and self.interpreted_seconds + seconds > _LOAD_SECONDS:
-            self.compiling = True
+        if not (self.is_fixed or self.compiling) and self.interpreted_seconds + seconds > _LOAD_SECONDS:
+            self.compiling = is_available()
+            self.is_fixed = not self.compiling
 
 
 _engine = _Engine()
+
+
+def is_available() -> bool:
+    return os.environ.get("NUMBA_DISABLE_JIT", "0") == "0" and find_spec("numba") is not None
 
 
 def start_afresh() -> None:
@@ -130,7 +136,7 @@ class Loop(Generic[P, R]):
         if _engine.compiling:
             try:
                 return self._call_compiled(arguments)
-            except ImportError:  # there is no numba for this machine
+            except ImportError:  # numba does not work here
                 if _engine.is_fixed:
                     raise
                 _engine.compiling, _engine.is_fixed = False, True

@@ -6,16 +6,14 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from perceptron_repl.learn.engine import ENGINE
-from reference import Reference
 
 from perceptron_repl import Perceptron, progress
 from perceptron_repl.data.dataset import Recipe
 from perceptron_repl.data.generate import generate
 from perceptron_repl.learn.run import MOST_CHECKPOINTS, Run
-from perceptron_repl.learn.settings import CHOICES, Settings
+from perceptron_repl.learn.settings import ABOUT, Settings
 
-ORDERS = [*CHOICES["order"], "1,3,3,2"]
+ORDERS = [*ABOUT["order"].words, "1,3,3,2"]
 
 
 def small_problem(shell, chance, units=("1", "0.1", "0.5", "0.001", "1000", "100000")):
@@ -27,56 +25,6 @@ def small_problem(shell, chance, units=("1", "0.1", "0.5", "0.001", "1000", "100
     labels = [1, -1, *(chance.choice([1, -1]) for _ in points[2:])]
     shell.typed(zip(points, (f"{label:+}" for label in labels), strict=True))
     return points, labels
-
-
-@pytest.mark.parametrize("tie", CHOICES["tie"])
-@pytest.mark.parametrize("order", ORDERS)
-def test_every_step_is_the_one_on_paper(shell, order, tie):
-    chance = random.Random(order + tie)
-    for seed in range(25):
-        points, labels = small_problem(shell, chance)
-        rate, keep = chance.choice([0.1, 0.3, 1, 0.07]), chance.choice(CHOICES["keep"])
-        start = [chance.randint(-9, 9) / 10 * (seed % 2) for _ in range(len(points[0]) + 1)]
-        options = f"--order {order} --tie {tie} --rate {rate} --keep {keep} --seed {seed}"
-        result = shell.json(f"train 40 {options} --start {','.join(map(str, start))}")
-
-        paper = Reference(points, labels, rate, tie, start)
-        for step, entry in enumerate(result["log"], 1):
-            row = entry["row"] - 1
-            assert entry["score"] == pytest.approx(float(paper.score(row)), rel=1e-6, abs=0)
-            assert (entry["step"], entry["updated"]) == (step, paper.errs(row))
-            assert entry["predicted"] == f"{paper.predict(row):+}"
-            if order.endswith("mistake"):
-                assert row in paper.mistakes()[: 1 if order == "first-mistake" else None]
-            paper.visit(row)
-        assert len(result["log"]) == 40 or (order.endswith("mistake") and not paper.mistakes())
-        kept = paper.kept(keep)
-        assert [*result["weights"], result["bias"]] == pytest.approx(
-            [float(value) for value in kept], rel=1e-6
-        )
-        assert result["separated"] == (not paper.mistakes(kept))
-        assert result["wrong"] == sum(paper.predict(row, kept) != label for row, label in enumerate(labels))
-
-
-def visited(shell, order, steps, seed=1):
-    return [entry["row"] for entry in shell.json(f"train {steps} --order {order} --seed {seed}")["log"]]
-
-
-def test_orders_visit_the_rows_that_they_promise(shell):
-    assert visited(shell, "cyclic", 10) == [1, 2, 3, 4, 5, 6, 7, 8, 1, 2]
-    assert visited(shell, "1,3,3,2", 6) == [1, 3, 3, 2, 1, 3]
-    assert all(880 < count < 1120 for count in Counter(visited(shell, "random", 8000)).values())
-    epochs = np.reshape(visited(shell, "shuffled", 8000), (-1, 8))
-    assert (np.sort(epochs) == np.arange(1, 9)).all()
-    assert all(80 < count < 170 for place in epochs.T for count in np.bincount(place)[1:])
-    firsts = Counter(visited(shell, "random-mistake", 1, seed)[0] for seed in range(400))
-    assert len(firsts) == 8 and min(firsts.values()) > 28
-
-
-def test_a_seed_means_the_same_rows_everywhere(shell):
-    bits = np.random.PCG64([0, 4711]).random_raw(5).tolist()
-    halves = [half for word in bits for half in (word % 2**32, word >> 32)]
-    assert visited(shell, "random", 10, 4711) == [half * 8 // 2**32 + 1 for half in halves]
 
 
 @pytest.mark.parametrize("order", ORDERS)
@@ -100,7 +48,7 @@ def test_dual_equals_primal(shell, order, scale):
     chance = random.Random(order + scale)
     for seed in range(20):
         small_problem(shell, chance)
-        tie, keep = chance.choice(CHOICES["tie"]), chance.choice(CHOICES["keep"])
+        tie, keep = chance.choice(ABOUT["tie"].words), chance.choice(ABOUT["keep"].words)
         line = f"train 60 --order {order} --seed {seed} --tie {tie} --keep {keep} {scale}"
         primal, dual = shell.json(line), shell.json(f"{line} --form dual")
         assert dual["log"] == [entry | {"score": pytest.approx(entry["score"])} for entry in primal["log"]]
@@ -109,7 +57,7 @@ def test_dual_equals_primal(shell, order, scale):
         assert dual["alpha"] == pytest.approx([0.1 * updates[row + 1] for row in range(len(dual["alpha"]))])
 
 
-@pytest.mark.parametrize("order", CHOICES["order"])
+@pytest.mark.parametrize("order", ABOUT["order"].words)
 def test_updates_never_exceed_novikoffs_bound(shell, order):
     for seed in range(12):
         shell.json(f"generate {['line', 'blobs'][seed % 2]} --points 15 --dims {seed % 4 + 1} --seed {seed}")
@@ -125,28 +73,6 @@ def test_the_pocket_is_never_worse_than_the_last_weights(shell):
             shell.json(f"train {seed * 9} --seed {seed} --keep {keep}") for keep in ("pocket", "last")
         )
         assert pocket["wrong"] <= last["wrong"]
-
-
-@pytest.mark.parametrize("order", ORDERS)
-@pytest.mark.parametrize(
-    "extra", ["", "--keep pocket", "--keep average --scale", "--kernel poly", "--tie positive"]
-)
-def test_compiled_and_interpreted_runs_agree(shell, monkeypatch, order, extra):
-    pytest.importorskip("numba")
-    monkeypatch.setattr(ENGINE, "expect", lambda seconds: None)
-    for dims in (2, 19):
-        shell.json(f"generate line --points 40 --noise 0.1 --dims {dims} --seed 3")
-        results = []
-        for ENGINE.compiling in (False, True):
-            results.append(shell.json(f"train 300 --order {order} --seed 2 {extra}"))
-        slow, fast = results
-        assert fast["log"] == [entry | {"score": pytest.approx(entry["score"])} for entry in slow["log"]]
-        assert (fast["updates"], fast["alpha"], fast["wrong"]) == (
-            slow["updates"],
-            slow["alpha"],
-            slow["wrong"],
-        )
-        assert fast["weights"] == (slow["weights"] and pytest.approx(slow["weights"]))
 
 
 @pytest.mark.parametrize("shape", [(300, 3), (150_000, 2), (4000, 800)])

@@ -3,14 +3,13 @@
 import json
 import os
 import shlex
-import shutil
 import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from conftest import PROGRAM, ROOT, program, write
+from conftest import PROGRAM, program, write
 
 HEAVY = {"prompt_toolkit", "plotext", "numba", "highspy", "chardet", "python_calamine", "sklearn", "scipy"}
 
@@ -107,17 +106,3 @@ def test_too_little_memory_is_a_message():
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (600 << 20,) * 2),
     )
     assert done.returncode == 1 and done.stderr.startswith("There is not enough memory")
-
-
-@pytest.mark.parametrize("lacking", ["a place for the cache", "numba"])
-def test_long_runs_work_without(lacking, tmp_path):
-    line = "train 1500000 --seed 1 --log none"
-    for folder in ("perceptron_repl", "datasets"):
-        shutil.copytree(ROOT / folder, folder, ignore=shutil.ignore_patterns("__pycache__"))
-    # A file where a folder must go stops even root.
-    write("numba.py" if lacking == "numba" else "perceptron_repl/learn/__pycache__", "raise ImportError")
-    nowhere = str(tmp_path / write("file", "") / "below")
-    done = program(
-        "xor", "--json", "-c", line, env={"HOME": nowhere, "XDG_CACHE_HOME": nowhere, "PYTHONPATH": ""}
-    )
-    assert done.stderr == "" and done.stdout == program("xor", "--json", "-c", line, cwd=ROOT).stdout

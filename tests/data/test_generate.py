@@ -1,0 +1,31 @@
+"""Made-up datasets."""
+
+import pytest
+
+from perceptron_repl.data.generate import KINDS
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_generators_repeat_and_flip(shell, kind):
+    def made(options):
+        shell.json(f"generate {kind} --points 200 --dims 3 {options}")
+        return shell.workspace.data
+
+    clean, noisy = made("--seed 1"), made("--seed 1 --noise 0.1")
+    assert clean.x.shape == (200, 3) and (clean.x == noisy.x).all() and (clean.x != made("--seed 2").x).any()
+    assert (clean.targets != noisy.targets).sum() == 20
+
+
+@pytest.mark.parametrize(
+    "options", ["blobs --points 50000", "blobs --spread 9 --dims 1", "line --points 20000 --dims 3"]
+)
+def test_blobs_and_lines_are_separable_at_any_size(shell, options):
+    assert shell.json(f"generate {options} --seed 1", "check")["separable"]
+
+
+def test_blobs_lie_where_they_should(shell):
+    shell.json("generate --points 20000 --seed 1")
+    data = shell.workspace.data
+    for side, centre in ((-1, 2), (1, 6)):
+        assert data.x[data.targets == side].mean(axis=0) == pytest.approx([centre] * 2, abs=0.03)
+        assert data.x[data.targets == side].std(axis=0) == pytest.approx([0.8] * 2, abs=0.03)

@@ -1,0 +1,29 @@
+"""What Tab offers."""
+
+import pytest
+from conftest import write
+
+from perceptron_repl.shell.completion import completions
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("tr", ["train", "trials"]),
+        ("train --or", ["--order"]),
+        ("train 5 --order r", ["random", "random-mistake"]),
+        ("train --scale --s", ["--start", "--seed"]),
+        ("load i", ["iris"]),
+        ('load "my', ['"my data.csv"']),
+        ("load iris --features sepal_width,pe", ["sepal_width,petal_length", "sepal_width,petal_width"]),
+        ('load "my data.csv" --label k', ["kind"]),
+        ("load iris --positive v", ["versicolor", "virginica"]),
+        ("load nowhere --label ", []),
+        ("plot ", ["errors", "weights", "x1", "x2"]),
+        ("export l", ["log"]),
+        ("help wa", ["watch"]),
+    ],
+)
+def test_completion(shell, typed, offered):
+    write("my data.csv", "size,kind\n1,a\n2,b\n")
+    assert [offer.text for offer in completions(shell.workspace, typed)] == offered

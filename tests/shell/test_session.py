@@ -1,0 +1,62 @@
+"""What each command does, and refuses."""
+
+import pytest
+
+from perceptron_repl.shell.session import prompt_text
+
+
+@pytest.mark.parametrize(
+    "typed", ["1.5,2.5", "1.5, 2.5", "1.5 2.5", "(1.5, 2.5)", "1.5，2.5", "15e-1,2.5", "1,5; 2,5"]
+)
+def test_queries_as_people_type_them(shell, typed):
+    assert shell.json("train 0 --start 2,-1,1", typed) == {"label": "+1", "score": 1.5}
+
+
+@pytest.mark.parametrize(
+    ("line", "says"),
+    [
+        ("1,2,3", "x1, x2"),
+        ("nan,1", "x1, x2"),
+        ("1,inf", "not a number"),
+        ("1,,2", "missing"),
+        ("1e999,1", "limit"),
+        ("50", "`train 50`"),
+        ("trian", "Did you mean `train`"),
+        ("train --rat 1", "Did you mean `--rate`"),
+        ("train --order cylic", "Did you mean `cyclic`"),
+        ("train --order 1,9", "row 9"),
+        ("train --rate 0", "positive"),
+        ("train --rate", "needs a value"),
+        ("train -5", "whole number"),
+        ("train 5 --epochs 2", "cannot go with"),
+        ("train 99999999999999", "limit"),
+        ("train --start 1,2", "3 in all"),
+        ("train --kernel rbf --form primal", "--kernel rbf cannot go with --form primal"),
+        ("train --form dual --start 1,1,1", "--start cannot go with --form dual"),
+        ("train --gamma 1", "--gamma goes only with --kernel rbf"),
+        ("train --kernel rbf --degree 3", "--degree goes only with --kernel poly"),
+        ("load irs", "Did you mean `iris`"),
+        ("load iris --classes setosa,rose", "no class `rose`"),
+        ("generate --points 99999999999", "10,000,000 rows"),
+        ("generate --points 1000000 --dims 101", "100,000,000 cells"),
+        ("generate --noise 5", "0.05"),
+        ("add 1,2,3 +1", "Expected 2 values"),
+        ("remove 9", "1 to 8"),
+        ("log 50 60", "step 20"),
+        ("plot x1 x9", "no column `x9`"),
+        ("trials 0", "from 1"),
+    ],
+)
+def test_a_bad_line_names_the_cause_and_changes_nothing(shell, line, says):
+    before = shell.json("train 20 --seed 1", "model"), shell.json("data"), shell.workspace.earlier
+    assert says in shell.error(line)
+    assert (shell.json("model"), shell.json("data"), shell.workspace.earlier) == before
+
+
+def test_the_prompt_says_what_numbers_mean(shell):
+    assert "no model yet" in shell.error("2,5")
+    assert prompt_text(shell.workspace) == "iterations> "
+    assert shell.json("7")["steps"] == 7
+    assert prompt_text(shell.workspace) == "x1,x2> "
+    shell.json("reset")
+    assert prompt_text(shell.workspace) == "iterations> "
