@@ -54,9 +54,15 @@ def _advance(task: Any, plan: Any, state: Any, visits: Any, record: Any) -> Any:
     return loop.advance(task, plan, state, visits, record)
 
 
+def _hand_back(counts: Any, results: Any) -> None:
+    if counts is not None:
+        for place, value in enumerate(counts):
+            results[place] = value
+
+
 def _c_function(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
     """It takes the arguments as `native.pack` lays them out, seen as pointers, whole numbers and reals."""
-    names: dict[str, Any] = {"carray": numba.carray, "np": np}
+    names: dict[str, Any] = {"carray": numba.carray, "np": np, "hand_back": register_jitable(_hand_back)}
     names["function"] = register_jitable(**_OPTIONS)(_advance if function is loop.advance else function)
     places = count()
 
@@ -70,14 +76,8 @@ def _c_function(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any
         word = f"{'reals' if isinstance(value, float) else 'wholes'}[{next(places)}]"
         return f"{word} != 0" if isinstance(value, bool) else word
 
-    exec(
-        "def entry(pointers, wholes, reals, results):\n"
-        f"    counts = function({', '.join(map(unpacked, arguments))})\n"
-        "    if counts is not None:\n"
-        "        for place, value in enumerate(counts):\n"
-        "            results[place] = value\n",
-        names,
-    )
+    call = f"function({', '.join(map(unpacked, arguments))})"
+    exec(f"def entry(pointers, wholes, reals, results): hand_back({call}, results)", names)
     words = numba.types.voidptr, numba.int64, numba.float64, numba.int64
     return numba.cfunc(numba.void(*map(numba.types.CPointer, words)), **_OPTIONS)(names["entry"])
 
