@@ -1,6 +1,7 @@
 """The playground on prompt_toolkit: full screen, with the mouse, sending only what changed."""
 
 import asyncio
+import re
 from collections.abc import Callable
 from functools import lru_cache, partial
 
@@ -8,6 +9,7 @@ from prompt_toolkit import ANSI, Application
 from prompt_toolkit.formatted_text import StyleAndTextTuples, to_formatted_text
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.layout import Layout, UIContent, UIControl, Window
+from prompt_toolkit.layout.utils import explode_text_fragments
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
 from prompt_toolkit.output import ColorDepth
 
@@ -16,13 +18,28 @@ from perceptron_repl.shell.terminal import run_application
 from perceptron_repl.view.text import pad
 
 _LEAVING = "q", "Q", "c-c", "c-d", "escape"
-_REST_SECONDS = 0.01
+_REST_SECONDS = 0.005
+_CODES, _RESET = re.compile(r"((?:\x1b\[[\d;]*m)+)"), "\x1b[0m"
+
+
+@lru_cache(maxsize=4096)
+def _style(codes: str) -> str:
+    return to_formatted_text(ANSI(codes + " "))[0][0]
 
 
 @lru_cache(maxsize=512)
 def _fragments(line: str, width: int) -> StyleAndTextTuples:
-    """One for each character. The mouse is heard only over characters, so the line is filled out."""
-    return to_formatted_text(ANSI(pad(line, width, left=True)))
+    """`ANSI` alone goes a character at a time, which would take half of a frame's time.
+
+    The mouse is heard only over characters, so the line is filled out.
+    """
+    plain, *parts = _CODES.split(pad(line, width, left=True))
+    fragments: StyleAndTextTuples = [("", plain)]
+    in_force = ""
+    for codes, text in zip(parts[::2], parts[1::2], strict=True):
+        in_force = (in_force + codes).rpartition(_RESET)[2]
+        fragments.append((_style(in_force), text))
+    return fragments
 
 
 class _Control(UIControl):
@@ -36,7 +53,7 @@ class _Control(UIControl):
         if playground.shows_cursor and playground.pointer:
             column, line = playground.pointer
             if (spot := playground.stage.spot(column, line)) and line < len(lines):
-                lines[line] = list(lines[line])
+                lines[line] = list(explode_text_fragments(lines[line]))
                 lines[line][column] = self._cursor_style, "+" if spot.row is None else lines[line][column][1]
         return UIContent(lines.__getitem__, len(lines), show_cursor=False)
 
@@ -67,6 +84,7 @@ def play(playground: Playground, in_colour: bool, true_colour: bool) -> None:
         key_bindings=_bindings(playground),
         full_screen=True,
         mouse_support=True,
+        max_render_postpone_time=None,
         include_default_pygments_style=False,
         color_depth=ColorDepth.DEPTH_24_BIT if true_colour else ColorDepth.DEPTH_8_BIT,
     )

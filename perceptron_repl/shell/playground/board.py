@@ -94,5 +94,5 @@ class Board:
             self._start_with(self._settings._replace(start=None, form="dual", **self._curve))
 
     def _start_with(self, settings: Settings) -> None:
-        self.run = self.data and Run(self.data, settings, self._seed)
+        self.run = Run(self.data, settings, self._seed) if self.data else None
         self._settings = settings

@@ -87,7 +87,7 @@ class Playground:
 
     def _what_shows(self) -> tuple[object, ...]:
         run = self.board.run
-        return self.board.data, run, run and run.state, self._shows_keys
+        return self.board.data, run, run and run.state, self._shows_keys, self.player.is_fast
 
     def tick(self) -> bool:
         """True if it should be drawn again."""

@@ -2,6 +2,7 @@
 
 import time
 
+from perceptron_repl.learn import jit
 from perceptron_repl.learn.training import next_updates
 from perceptron_repl.shell.playground.board import Board
 from perceptron_repl.shell.playground.timeline import Timeline
@@ -10,7 +11,9 @@ SPEEDS = (0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000)  # 
 _USUAL_SPEED = 5  # while the end is not known
 _FILM_SECONDS, _ANSWER_SECONDS = 20, 4  # the most that a whole run takes to play, and the answer to an edit
 _FRAMES_A_SECOND = 10
-_CHORE_SECONDS = 0.008
+_CHORE_SECONDS = 0.004
+_FAST = 5  # updates a second, from which the eye follows only the line
+_MANY_ROWS = 5000
 
 
 class Player:
@@ -27,10 +30,8 @@ class Player:
         """Start on the board's run, if it is a new one."""
         run = self.board.run
         if run is not (self.timeline and self.timeline.run):
-            self.timeline, self._seconds = (
-                run and Timeline(run),
-                _ANSWER_SECONDS if is_answer else _FILM_SECONDS,
-            )
+            self.timeline = Timeline(run) if run else None
+            self._seconds = _ANSWER_SECONDS if is_answer else _FILM_SECONDS
             self._is_heading_for_end = False
             self._moved()
 
@@ -48,6 +49,10 @@ class Player:
         return self.timeline is not None and not (self.is_paused or self.has_ended)
 
     @property
+    def is_fast(self) -> bool:
+        return self.is_playing and self.speed >= _FAST
+
+    @property
     def mode(self) -> str:
         if self.timeline is None:
             return "waiting"
@@ -59,6 +64,8 @@ class Player:
         """Play on if a frame is due, else do chores for a moment. True if anything may look different."""
         if self.timeline is None:
             return False
+        if len(self.timeline.run.data) < _MANY_ROWS and not self._is_heading_for_end:
+            jit.start_afresh()  # or small jobs would add up to a pause for compiling
         frames = min(self.speed, _FRAMES_A_SECOND)
         if self.is_playing and time.monotonic() - self._last_frame >= 1 / frames:
             self._advance(round(self.speed / frames))
@@ -71,7 +78,7 @@ class Player:
         while time.monotonic() < give_up:
             if timeline.look_back():
                 has_filled_in = True
-            elif not timeline.look_ahead():
+            elif not timeline.look_ahead(self._is_heading_for_end):
                 break
         if self._is_heading_for_end and timeline.is_explored:
             self.to_end()

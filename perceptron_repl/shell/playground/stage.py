@@ -62,6 +62,9 @@ class Stage:
         board = self._player.board
         scene = board.data and self._scene(board.data)
         figure = lay_out(scene) if scene else _empty_figure(*(self._frame or _EMPTY_FRAME))
+        if self._player.is_fast:  # without the old line and graded tints, a frame takes far fewer bytes
+            flat = figure.regions and figure.regions._replace(graded=False)
+            figure = figure._replace(regions=flat, borders=figure.borders[-1:])
         self.model, self.page = scene.model if scene else None, page(screen, figure, height)
         if board.is_editable and board.data and self._take_in(board.data, self.page):
             return self._draw(screen, height)

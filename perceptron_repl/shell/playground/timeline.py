@@ -3,24 +3,31 @@
 Both are worked out a little at a time between frames, so that keys are answered at once.
 """
 
+from functools import cached_property
+
 from perceptron_repl.learn.run import Run
 from perceptron_repl.learn.training import DEFAULT_EPOCHS, updates_to_end
 from perceptron_repl.view.plot.axes import round_numbers
 
 _FARTHEST_STEPS = 2_000_000
-_STEPS_AT_A_TIME = 1000
+_STEPS_AT_A_TIME, _STEPS_IN_A_HURRY = 400, 10_000
 
 
 class Timeline:
     def __init__(self, run: Run) -> None:
         self.run = run
         self.total: int | None = None  # updates, once the run is known to settle
-        # A twin goes ahead, or the run would forget the states near its own, and each frame would replay.
-        self._scout = Run(run.data, run.settings, run.seed)
-        self._scout.state, self._seen_to, rows = run.state, run.state.step, len(run.data)
+        self._seen_to, rows = run.state.step, len(run.data)
         self._last_step = run.state.step + min(DEFAULT_EPOCHS * rows, max(_FARTHEST_STEPS, 20 * rows))
         self._wrong: dict[int, int] = {}  # after so many updates
         self._wanted: list[int] = []
+
+    @cached_property
+    def _scout(self) -> Run:
+        """A twin that goes ahead. The run itself would forget the states near its own, which frames need."""
+        scout = Run(self.run.data, self.run.settings, self.run.seed)
+        scout.state = self.run.state
+        return scout
 
     @property
     def is_explored(self) -> bool:
@@ -38,11 +45,12 @@ class Timeline:
             return max(self.total, 1)
         return int(next(round_numbers(max(self.run.state.updates + 1, 20))))
 
-    def look_ahead(self) -> bool:
+    def look_ahead(self, in_a_hurry: bool) -> bool:
         """Whether there was anything left to see."""
         if self.is_explored:
             return False
-        self._seen_to = min(self._seen_to + max(_STEPS_AT_A_TIME, len(self.run.data)), self._last_step)
+        steps = max(_STEPS_IN_A_HURRY if in_a_hurry else _STEPS_AT_A_TIME, len(self.run.data))
+        self._seen_to = min(self._seen_to + steps, self._last_step)
         self.total = updates_to_end(self._scout, self._seen_to)
         return True
 

@@ -28,15 +28,14 @@ def _plotext() -> Any:
     return plotext
 
 
-@lru_cache(maxsize=1024)
-def _pixel(ink: Colour, paper: Colour, true_colour: bool) -> Any:
-    return _plotext().pixel(*((ink.rgb, paper.rgb) if true_colour else (ink.code, paper.code)))
+@lru_cache(maxsize=4096)
+def _run(text: str, ink: Colour, paper: Colour, true_colour: bool) -> Any:
+    colours = (ink.rgb, paper.rgb) if true_colour else (ink.code, paper.code)
+    return _plotext().colorize(text, _plotext().pixel(*colours)).matrix()
 
 
 def painted(screen: Screen, text: str, ink: Colour, paper: Colour) -> str:
-    if not screen.colour:
-        return text
-    return str(_plotext().colorize(text, _pixel(ink, paper, screen.true_colour)).string())
+    return str(_run(text, ink, paper, screen.true_colour).string()).rstrip("\n") if screen.colour else text
 
 
 def y_labels(screen: Screen, y: Axis) -> list[str]:
@@ -85,35 +84,34 @@ class Canvas:
 
     def render(self) -> list[str]:
         """The frame with its cells, and a line of ticks under it."""
-        plotext, screen = _plotext(), self.screen
-        figure = plotext.figure
-        figure.clear()
-        figure.theme("simple")  # the only one that leaves the terminal's background around the frame
-        figure.plot_size(self.margin + self.columns + 2, self.rows + 3)
-        room = round(self.x.step / self.x.span * self.columns) - 1
-        x_labels = [screen.shorten(label, max(room, 2)) for _, label in self.x.ticks()]
-        for name, axis, cells, labels in (
-            ("x", self.x, self.columns, x_labels),
-            ("y", self.y, self.rows, [pad(label, self.margin) for label in y_labels(screen, self.y)]),
-        ):
-            places = axis.to_cells(np.array([value for value, _ in axis.ticks()]), cells).clip(0, cells - 1)
-            ruler = figure.ruler(name).lim(0, cells).alignment(lim="edge")
-            ruler.ticks([int(place) + 0.5 for place in places], labels)
-        figure.draw(figure.signal([0.5], [self.rows - 0.5], marker=plotext.marker(self._matrix())))
-        text = figure.build().string(colorless=not screen.colour)
-        lines = text.splitlines()[: self.rows + 3]
-        return [(line.translate(_ASCII_FRAME) if screen.ascii else line).rstrip() for line in lines]
-
-    def _matrix(self) -> Any:
-        plotext, colours = _plotext(), list(self._colours)
+        screen, colours = self.screen, list(self._colours)
+        matrix = _frame(screen, self.x, self.y, self.columns, self.rows, self.margin).copy()
         inks = np.where(self.empty.ravel(), 1, self._inks)
-        styles = (inks * len(colours) + self._papers) * self.screen.colour
-        is_start = np.diff(styles, prepend=-1) != 0
+        is_start = np.diff((inks * len(colours) + self._papers) * screen.colour, prepend=-1) != 0
         is_start[:: self.columns] = True
         starts, text = np.flatnonzero(is_start).tolist(), self._glyphs.tobytes().decode("utf-32-le")
-        matrix = plotext.matrix(self.columns, self.rows)
         for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
             row, column = divmod(start, self.columns)
-            pixel = _pixel(colours[inks[start]], colours[self._papers[start]], self.screen.true_colour)
-            matrix.insert(column, self.rows - 1 - row, plotext.colorize(text[start:end], pixel))
-        return matrix
+            run = _run(
+                text[start:end], colours[inks[start]], colours[self._papers[start]], screen.true_colour
+            )
+            matrix.insert(self.margin + 1 + column, self.rows - row, run)
+        lines = matrix.string(colorless=not screen.colour).splitlines()[: self.rows + 3]
+        return [(line.translate(_ASCII_FRAME) if screen.ascii else line).rstrip() for line in lines]
+
+
+@lru_cache(maxsize=2)  # the frames of an animation share one
+def _frame(screen: Screen, x: Axis, y: Axis, columns: int, rows: int, margin: int) -> Any:
+    figure = _plotext().figure
+    figure.clear()
+    figure.theme("simple")  # the only one that leaves the terminal's background around the frame
+    figure.plot_size(margin + columns + 2, rows + 3)
+    room = round(x.step / x.span * columns) - 1
+    for name, axis, cells, labels in (
+        ("x", x, columns, [screen.shorten(label, max(room, 2)) for _, label in x.ticks()]),
+        ("y", y, rows, [pad(label, margin) for label in y_labels(screen, y)]),
+    ):
+        places = axis.to_cells(np.array([value for value, _ in axis.ticks()]), cells).clip(0, cells - 1)
+        ruler = figure.ruler(name).lim(0, cells).alignment(lim="edge")
+        ruler.ticks([int(place) + 0.5 for place in places], labels)
+    return figure.build()

@@ -39,7 +39,7 @@ def marks_of(rows: Rows, cells: Ints, classes: int) -> Marks:
     filled = np.flatnonzero(everyone.any(axis=1))
     everyone = everyone[filled]
     wrong = np.bincount(keys.compress(rows.wrong), minlength=size).reshape(-1, classes)[filled]
-    totals, is_wrong, note = everyone.sum(axis=1), wrong.any(axis=1), ""
+    totals, is_wrong, note = everyone.sum(axis=1), wrong.sum(axis=1) > 0, ""
     is_crowd = len(cells) > CROWD
     mostly_wrong = 2 * wrong.sum(axis=1) >= totals
     if is_crowd and np.mean(is_wrong & ~mostly_wrong) > _FEW:

@@ -80,7 +80,7 @@ class _Panel:
 
     def _trace(self, field: Field) -> dict[int, str]:
         """A path around each region. The grid overlaps the frame, which hides the paths' outer sides."""
-        across, down = (np.arange(-_GRID, size + 2 * _GRID, _GRID, float) for size in (_WIDTH, self.height))
+        across, down = (np.arange(-_GRID, size + 2 * _GRID, _GRID * 1.0) for size in (_WIDTH, self.height))
         xs, ys = self.x.from_cells(across, _WIDTH), self.y.from_cells(self.height - down, self.height)
         return {
             region: "".join(parts.route((loop - 1) @ np.array([_GRID, _GRID * 1j])) for loop in loops)
@@ -168,7 +168,7 @@ class _Panel:
             yield parts.brackets, figure.why_singled_out
         if figure.query:
             yield parts.query, "query"
-        pens = {each.pen for each in (*figure.borders, *figure.strokes)}
+        pens = {each.pen for each in figure.borders} | {each.pen for each in figure.strokes}
         for pen, words in (*figure.key, *figure.sum_key):
             if pen in pens or (pen, words) in figure.sum_key:
                 yield partial(sample, pen), words
