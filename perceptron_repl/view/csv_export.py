@@ -7,7 +7,7 @@ import numpy as np
 
 from perceptron_repl import progress
 from perceptron_repl.data import spelling
-from perceptron_repl.data.arrays import Floats, Ints, pieces
+from perceptron_repl.data.arrays import Floats, Ints, Mask, pieces
 from perceptron_repl.data.dataset import Dataset
 from perceptron_repl.data.encoder import Encoder
 from perceptron_repl.tables.cells import NEWLINE, Cells, side_by_side
@@ -93,7 +93,7 @@ def _carried(
     """Cells are copied, which is far faster than writing numbers anew; but features get decimal points."""
     if cells is None:
         return [_rewritten(table, rows, others + features)]
-    cells = _made_safe(cells)
+    cells = _made_safe(cells, np.array([bool(column.words or column.marks) for column in table.columns]))
     if table.notation.decimal == "." and not table.notation.has_thousands:
         return [cells.pick(np.s_[:, others + features])]
     return [cells.pick(np.s_[:, others]), _rewritten(table, rows, features)]
@@ -110,8 +110,8 @@ def _rewritten(table: Table, rows: slice, places: list[int]) -> Cells:
     return Cells.of(texts.T.ravel().tolist()).shaped(-1, len(places))
 
 
-def _made_safe(block: Cells) -> Cells:
-    """With `csv_cells.text` applied to the few cells that it might change."""
+def _made_safe(block: Cells, has_text: Mask) -> Cells:
+    """With `csv_cells.text` applied to the few cells that it might change. `has_text` is by column."""
     cells, data = block.shaped(-1), block.data
     is_special = (
         (data < ord(" ")) | (data > ord("~")) | (data == ord(",")) | (data == ord(";")) | (data == ord('"'))
@@ -120,7 +120,7 @@ def _made_safe(block: Cells) -> Cells:
     is_special[cells.starts[-1] + cells.sizes[-1] :] = False
     first = data.take(cells.starts)
     is_suspect = np.logical_or.reduce([first == mark for mark in b"=+@'"])
-    signed = np.flatnonzero(first == ord("-"))
+    signed = np.flatnonzero((first == ord("-")).reshape(block.starts.shape) & has_text)
     is_suspect[signed] = np.isnan(cells.pick(signed).numbers("."))
     is_suspect[np.searchsorted(cells.starts, np.flatnonzero(is_special), "right") - 1] = True
     suspects = np.flatnonzero(is_suspect)
