@@ -38,7 +38,13 @@ def to_dataset(table: Table, options: Options, name: str, is_private: bool) -> D
     features = encoding.encoded(columns, encoder)
 
     named = table.header is not None and not table.is_numbered
-    origin = Origin(table.width, tuple(roles.features), roles.label, named, options.missing)
+    origin = Origin(
+        max(table.used_width, max(roles.features) + 1),
+        tuple(roles.features),
+        roles.label,
+        named,
+        options.missing,
+    )
     positive = classing.positive_of(labels.names, options)
     schema = Schema(encoder, table.title(roles.label), tuple(labels.names), positive, others, origin)
     notes = (

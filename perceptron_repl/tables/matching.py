@@ -1,7 +1,7 @@
 """Finding a model's features, and its label, among the columns of a second file."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -105,25 +105,33 @@ def _holds_classes(
     return enough(classes.identity(value) in known for value in table[column].values)
 
 
-def _by_position(table: Table, schema: Schema) -> Match:
+def _layouts(table: Table, width: int, schema: Schema, origin: Origin) -> Iterator[Match]:
     """Like the training file or just the features, in either case with or without a label."""
     count = len(schema.features)
-    in_order = list(range(count))
-    origin = schema.origin or Origin(count + 1, tuple(in_order), count, named=False)
-    is_alike = table.width == origin.width
-    if is_alike and (not table[origin.label].filled or _holds_classes(table, origin.label, schema, any)):
-        return Match(list(origin.features), origin.label)
-    layouts = []
-    if table.width == count + 1 and _holds_classes(table, count, schema):
-        layouts.append(Match(in_order, count))
-    if table.width == origin.width - 1:
-        layouts.append(Match([place - (place > origin.label) for place in origin.features], None))
-    if table.width == count:
-        layouts.append(Match(in_order, None))
+    if width == origin.width and (
+        not table[origin.label].filled or _holds_classes(table, origin.label, schema, any)
+    ):
+        yield Match(list(origin.features), origin.label)
+    elif width == count + 1 and _holds_classes(table, count, schema):
+        yield Match(list(range(count)), count)
+    if width == origin.width - 1:
+        yield Match([place - (place > origin.label) for place in origin.features], None)
+    if width == count:
+        yield Match(list(range(count)), None)
+
+
+def _by_position(table: Table, schema: Schema) -> Match:
+    """An empty column at the end may be a feature or the label, or come of a stray delimiter."""
+    count = len(schema.features)
+    origin = schema.origin or Origin(count + 1, tuple(range(count)), count, named=False)
+    widths = range(table.width, table.used_width - 1, -1)
+    layouts: dict[tuple[int, ...], Match] = {}
+    for layout in (layout for width in widths for layout in _layouts(table, width, schema, origin)):
+        layouts.setdefault(tuple(layout.features), layout)
     if layouts:
-        is_one = all(layout.features == layouts[0].features for layout in layouts)
-        return layouts[0] if is_one else _likeliest(table, schema, layouts)
-    if is_alike:
+        first, *others = layouts.values()
+        return _likeliest(table, schema, [first, *others]) if others else first
+    if table.width == origin.width:
         raise PerceptronError(
             f"Column {origin.label + 1} should be the label, but is never {listing(schema.classes)}. "
             f"Give the file a header that names {listing(schema.features)}."

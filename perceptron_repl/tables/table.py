@@ -37,6 +37,13 @@ class Table:
     def width(self) -> int:
         return len(self.columns)
 
+    @property
+    def used_width(self) -> int:
+        """Without the empty columns that delimiters at the ends of lines make."""
+        return next(
+            (c + 1 for c in reversed(range(self.width)) if self.heads[c] or self[c].filled), self.width
+        )
+
     @cached_property
     def in_use(self) -> Mask:
         """The rows that are not bare."""

@@ -54,6 +54,14 @@ def test_where_two_layouts_fit_the_values_decide_or_it_asks(shell):
     assert asked(shell, "predict b.csv") == ["predict b.csv --features 1-2", "predict b.csv --features 2-3"]
 
 
+@pytest.mark.parametrize(("first_end", "second_end"), [(",", ""), ("", ","), (",,", ",")])
+def test_delimiters_at_the_ends_of_lines_shift_no_column(shell, first_end, second_end):
+    rows = ["0,1.5,20.5", "1,2.5,30.5", "0,3.5,40.5"]
+    write("a.csv", "".join(f"{row}{first_end}\n" for row in rows))
+    write("b.csv", "".join(f"{row}{second_end}\n" for row in rows))
+    assert shell.json("load a.csv", "train 0 --start 1,0,0", "predict b.csv")["scores"] == [1.5, 2.5, 3.5]
+
+
 def test_pandas_numbered_header_is_no_row(shell):
     shell.json("train 0 --start 1,0,0")
     assert shell.json(f"predict {write('b.csv', '0,1~1.5,2.5~5.5,1.5~6.0,1.0~'.replace('~', chr(10)))}")[
