@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import Protocol, TypeVar
 
 from perceptron_repl import files
 from perceptron_repl.data import spelling
@@ -14,12 +14,16 @@ from perceptron_repl.tables.formats import read_table
 from perceptron_repl.tables.loading import to_dataset
 from perceptron_repl.tables.options import Doubt, Options, Request
 from perceptron_repl.tables.source import STANDARD_INPUT
+from perceptron_repl.tables.table import Table
 from perceptron_repl.wording import suggestion
 
-if TYPE_CHECKING:
-    from perceptron_repl.tables.second_file import Points
+
+class Taker(Protocol):
+    def add(self, part: Table, /) -> None: ...
+
 
 T = TypeVar("T")
+TakerT = TypeVar("TakerT", bound=Taker)
 _QUICK_BYTES = 1_000_000  # a file that is read in a moment
 
 BUNDLED = {
@@ -72,12 +76,21 @@ def load_like(source: str, schema: Schema, line: str = "score FILE", **reading: 
     return _read(source, " ".join(words), reading, read)
 
 
-def points_like(source: str, schema: Schema, line: str, keeps_text: bool, **given: str) -> "Points":
-    from perceptron_repl.tables.second_file import points
+def read_in_parts(
+    source: str,
+    schema: Schema,
+    line: str,
+    start: Callable[[Options], TakerT],
+    keeps_text: bool,
+    given: Mapping[str, str],
+) -> TakerT:
+    """Hand a second file, part by part, to what `start` makes. Trying an answer starts again."""
 
-    def read(path: Path, options: Options) -> "Points":
+    def read(path: Path, options: Options) -> TakerT:
         options = _as_in_training(options, schema)
-        return points(read_table(path, Request(options, schema, keeps_text)), schema, options)
+        taker = start(options)
+        taker.add(read_table(path, Request(options, schema, keeps_text, take_part=taker.add)))
+        return taker
 
     return _read(source, line, given, read)
 

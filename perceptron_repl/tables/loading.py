@@ -1,6 +1,6 @@
 """From a table to a dataset, with a note of every choice made on the way."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -53,7 +53,7 @@ def to_dataset(table: Table, options: Options, name: str, is_private: bool) -> D
         *class_notes,
         *_slips(table, labels),
         *_feature_notes(table, roles, encoder),
-        *gap_notes(features, encoder),
+        *gap_notes(features.filled, encoder),
         *skip_notes,
         *table.notes,
     )
@@ -70,11 +70,9 @@ def check_numbers(
         raise damage(table, strays, options, can_ignore and len(strays) < len(places))
 
 
-def gap_notes(features: encoding.Encoded, encoder: Encoder) -> Iterator[str]:
+def gap_notes(filled: Mapping[int, int], encoder: Encoder) -> Iterator[str]:
     for is_category, filling in ((False, "the training median"), (True, f"the value `{MISSING}`")):
-        counts = {
-            at: count for at, count in features.filled.items() if (at in encoder.categories) == is_category
-        }
+        counts = {at: count for at, count in filled.items() if (at in encoder.categories) == is_category}
         if counts:
             where = listing((f"{encoder.features[at]} ({count:,})" for at, count in counts.items()), 6)
             yield f"Filled {counted(sum(counts.values()), 'gap')} with {filling}: {where}."

@@ -1,6 +1,6 @@
 """What a user can say about a file, and asking for it where two readings fit."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from perceptron_repl.data.encoder import GAP_MARKS
@@ -9,6 +9,7 @@ from perceptron_repl.tables.words import Notation
 
 if TYPE_CHECKING:
     from perceptron_repl.data.dataset import Schema
+    from perceptron_repl.tables.table import Table
 
 
 class Options(NamedTuple):
@@ -39,6 +40,8 @@ class Request(NamedTuple):
     like: "Schema | None" = None  # for a second file: that of the model's own data
     keeps_text: bool = False  # to write the cells out again
     is_glance: bool = False  # at the first lines only
+    # If given, a reader may hand a long table over in parts, to save memory, and return only the last.
+    take_part: "Callable[[Table], None] | None" = None
 
 
 class Doubt(PerceptronError):

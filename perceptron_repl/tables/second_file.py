@@ -1,6 +1,6 @@
 """A second file, read the way that a model's own data was: to score it, or to predict its rows."""
 
-from typing import NamedTuple
+from collections import Counter
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from perceptron_repl.data.limits import check_size
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.tables import encoding, loading
 from perceptron_repl.tables.classing import NO_CLASS, check_filled
-from perceptron_repl.tables.matching import Match, match
+from perceptron_repl.tables.matching import match
 from perceptron_repl.tables.options import Doubt, Options
 from perceptron_repl.tables.table import Table
 from perceptron_repl.wording import counted, listing
@@ -18,42 +18,44 @@ from perceptron_repl.wording import counted, listing
 _LEFT_OUT = -2
 
 
-class Points(NamedTuple):
-    """Every row of the file."""
+class SecondFile:
+    """Encodes a table, or its parts in turn, and counts what had to be filled or was new."""
 
-    table: Table
-    places: list[int]  # the columns that are the model's features
-    features: encoding.Encoded
-    notes: list[str]
+    def __init__(self, first: Table, schema: Schema, options: Options) -> None:
+        self.encoder, self.options = schema.encoder, options
+        self.found = match(first, schema, options)
+        self.filled: Counter[int] = Counter()
+        self.unseen: Counter[tuple[str, str]] = Counter()  # by feature and value
 
+    def encode(self, table: Table) -> encoding.Encoded:
+        encoder, places = self.encoder, self.found.features
+        loading.check_numbers(table, places, encoding.kinds_in(encoder), self.options, can_ignore=False)
+        features = encoding.encoded([table[place] for place in places], encoder)
+        self.filled.update(features.filled)
+        for feature, values in features.unseen.items():
+            self.unseen.update({(encoder.features[feature], value): count for value, count in values.items()})
+        return features
 
-def points(table: Table, schema: Schema, options: Options, found: Match | None = None) -> Points:
-    encoder, found = schema.encoder, found or match(table, schema, options)
-    loading.check_numbers(table, found.features, encoding.kinds_in(encoder), options, can_ignore=False)
-    features = encoding.encoded([table[place] for place in found.features], encoder)
-    notes = [*table.notes, found.note(table), *loading.gap_notes(features, encoder)]
-    if features.unseen:
-        counts = (
-            f"{encoder.features[feature]}={value[:30]} ({count:,})"
-            for feature, values in features.unseen.items()
-            for value, count in values.items()
-        )
-        notes.append(f"Not seen in training, so they add nothing: {listing(counts, 6)}.")
-    return Points(table, found.features, features, notes)
+    def notes(self, last: Table) -> list[str]:
+        notes = [*last.notes, self.found.note(last), *loading.gap_notes(self.filled, self.encoder)]
+        if counts := [f"{name}={value[:30]} ({count:,})" for (name, value), count in self.unseen.items()]:
+            notes.append(f"Not seen in training, so they add nothing: {listing(counts, 6)}.")
+        return notes
 
 
 def labelled(table: Table, schema: Schema, options: Options, name: str) -> Dataset:
     try:
-        found = match(table, schema, options)
+        file = SecondFile(table, schema, options)
     except Doubt as doubt:  # only `predict` can be told the columns
         raise PerceptronError(str(doubt)) from doubt
+    found = file.found
     if found.label is None:
         raise PerceptronError(
             f"It has no label column ({schema.label}) to compare with. `predict` needs none."
         )
     check_filled(table, found.label)
     check_size(len(table), schema.encoder.width)
-    _, _, features, notes = points(table, schema, options, found)
+    features, notes = file.encode(table), file.notes(table)
     if len(schema.classes) == 1:  # the file may hold the side that training lacked
         schema = schema._replace(classes=schema.answers, positive=1)
 

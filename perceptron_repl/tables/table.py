@@ -26,6 +26,7 @@ class Table:
     label: int | None = None  # where the format says which column it is
     is_numbered: bool = False  # its features are x1, x2, ..., as many as are not always 0
     written: Sequence[Cells] = ()  # blocks of rows as the file has them, if they were asked for
+    has_more: bool = False  # it is a part of a file, and not the last
 
     def __len__(self) -> int:
         return len(self.lines)

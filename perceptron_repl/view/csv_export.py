@@ -40,27 +40,32 @@ def _words_of(encoder: Encoder, x: Floats) -> dict[int, np.ndarray]:
     return {at: np.array([*map(csv_cells.text, words), ""], object) for at, words in values.items()}
 
 
-def prediction_sheet(
-    table: Table, features: dict[int, str], answers: Sequence[str], picks: Ints, scores: Floats
-) -> Iterator[str]:
-    """The file's other columns come along, so that a row can be told by its id. A pick of -1 is no answer."""
-    others = [
-        c for c in range(table.width) if c not in features and table[c].filled and not table.is_numbered
-    ]
-    others = [0] if table.is_numbered and table[0].filled else others
-    row, predicted, score = _OWN_HEADS
-    heads = _distinct([*map(table.title, others), *features.values()])
-    yield csv_cells.header(row, *heads, predicted, score)
+class PredictionSheet:
+    """The file's other columns come along, so that a row can be told by its id."""
 
-    names = Cells.of([*map(csv_cells.text, answers), ""])
-    for rows, cells in progress.each("Writing", _blocks(table)):
-        parts = [
-            Cells.of(map(str, range(rows.start + 1, rows.stop + 1))).shaped(-1, 1),
-            *_carried(table, rows, cells, others, list(features)),
-            names.pick(picks[rows, None]),
-            Cells.of(csv_cells.computed(scores[rows])).shaped(-1, 1),
-        ]
-        yield side_by_side(parts).joined([ord(",")] * (len(heads) + 2) + [NEWLINE]).decode()
+    def __init__(self, first: Table, features: dict[int, str], answers: Sequence[str]) -> None:
+        others = [0] if first.is_numbered else range(first.width)
+        self.others = [c for c in others if c not in features and (first[c].filled or first.has_more)]
+        self.features, self.rows = list(features), 0
+        self.names = Cells.of([*map(csv_cells.text, answers), ""])
+        row, predicted, score = _OWN_HEADS
+        self.heads = [row, *_distinct([*map(first.title, self.others), *features.values()]), predicted, score]
+
+    def lines(self, table: Table, picks: Ints, scores: Floats) -> Iterator[str]:
+        """For each part of the file in turn. A pick of -1 is no answer."""
+        if not self.rows:
+            yield csv_cells.header(*self.heads)
+        partings = [ord(",")] * (len(self.heads) - 1) + [NEWLINE]
+        numbers = range(self.rows + 1, self.rows + len(table) + 1)
+        for rows, cells in _blocks(table):
+            parts = [
+                Cells.of(map(str, numbers[rows])).shaped(-1, 1),
+                *_carried(table, rows, cells, self.others, self.features),
+                self.names.pick(picks[rows, None]),
+                Cells.of(csv_cells.computed(scores[rows])).shaped(-1, 1),
+            ]
+            yield side_by_side(parts).joined(partings).decode()
+        self.rows += len(table)
 
 
 def _distinct(heads: list[str]) -> list[str]:

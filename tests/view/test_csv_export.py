@@ -50,6 +50,18 @@ def test_features_get_decimal_points(shell):
     assert rows_of("o.csv")[1:] == [["1", "a,b", "1.5", "2", "+1", "3.5"]]
 
 
+def test_a_file_read_in_parts_is_answered_as_a_whole(shell):
+    shell.json(f"load {table(size=[1, 3, 8], town='pq', label=[0, 1])}", "train 0 --start 1,10,20,0")
+    rows = ["size,town,note"] + ["1,p,", ",q,", "2,r,", ",,"] * 100_000 + ["5,s,é"] + [",,"] * 100_000
+    write("b.csv", "\n".join(rows))
+    result = shell.json("predict b.csv --out o.csv")
+    assert result["scores"] == [11, 23, 2, 3] * 100_000 + [5]
+    assert (result["filled"], result["unseen"]) == (300_000, {"town": ["r", "s"]})
+    assert rows_of("o.csv")[-1] == ["400001", "é", "5", "s", "1", "5"]
+    write("b.csv", "\n".join([*rows, "five,p,"]))
+    assert "Line 500003" in shell.error("predict b.csv --out -")
+
+
 def test_a_long_file_is_carried_through_cell_for_cell(shell):
     chance = random.Random(1)
     notes = {

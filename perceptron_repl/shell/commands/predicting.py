@@ -1,7 +1,9 @@
 """The command that answers for a whole file, and what the commands that write files share."""
 
 from collections.abc import Iterable
+from contextlib import ExitStack
 from itertools import chain
+from typing import IO
 
 import numpy as np
 
@@ -15,11 +17,13 @@ from perceptron_repl.shell.command import FILES, Parameter, Result, command
 from perceptron_repl.shell.commands.loading import READING, check_source
 from perceptron_repl.shell.workspace import Workspace
 from perceptron_repl.tables import catalog
-from perceptron_repl.tables.encoding import Encoded
+from perceptron_repl.tables.options import Options
+from perceptron_repl.tables.table import Table
 from perceptron_repl.view import answers, csv_export
 from perceptron_repl.wording import counted, listing
 
 FORCE = Parameter("--force", "", "replace the file if it exists")
+_DRAFT_IN_MEMORY = 1 << 22  # characters
 
 
 def file_parameter(help: str) -> Parameter:
@@ -31,22 +35,79 @@ def check_ending(file: str, ending: str) -> None:
         raise PerceptronError(f"This can only be written as {ending}. Give a name with that ending.")
 
 
-def write_sheet(
-    file: str, lines: Iterable[str], schema: Schema, force: bool, texts: Iterable[str] = ()
-) -> None:
+def write_sheet(file: str, lines: Iterable[str], schema: Schema, force: bool, is_ascii: bool = True) -> None:
+    """`is_ascii` is about any text that the schema does not hold."""
     check_ending(file, ".csv")
     # Excel takes text for UTF-8 only if it starts with a byte-order mark.
-    names = chain(schema.features, [schema.label], schema.classes, *schema.encoder.categories.values(), texts)
-    files.write(file, lines, force, "utf-8" if file == "-" or all(map(str.isascii, names)) else "utf-8-sig")
+    names = chain(schema.features, [schema.label], schema.classes, *schema.encoder.categories.values())
+    is_plain = file == "-" or (is_ascii and all(map(str.isascii, names)))
+    files.write(file, lines, force, "utf-8" if is_plain else "utf-8-sig")
 
 
-def _answers(model: Model, features: Encoded) -> tuple[Ints, Floats]:
-    """A piece at a time, so that the rows are never all held as floats. -1 and NaN are no answer."""
-    picks, scores = np.empty(len(features.lacking), np.int8), np.empty(len(features.lacking))
-    for piece in progress.each("Predicting", features.pieces):
-        picks[piece], scores[piece] = model.answer(features.rows(piece))
-    picks[features.lacking], scores[features.lacking] = -1, np.nan
-    return picks, scores
+class _Predictions:
+    """Made a part of the file at a time, so that it is never all in memory.
+
+    The sheet waits in `draft`, since a fault in a later part must leave nothing written.
+    """
+
+    def __init__(self, model: Model, options: Options, draft: IO[str] | None) -> None:
+        self.model, self.options, self.draft, self.is_ascii = model, options, draft, True
+        self.parts: list[tuple[Ints, Floats]] = []  # -1 and NaN are no answer
+
+    def add(self, table: Table) -> None:
+        from perceptron_repl.tables.second_file import SecondFile
+
+        schema = self.model.schema
+        if not self.parts:
+            self.file = SecondFile(table, schema, self.options)
+            features = dict(zip(self.file.found.features, schema.features, strict=True))
+            self.sheet = csv_export.PredictionSheet(table, features, schema.answers)
+        rows = self.file.encode(table)
+        picks, scores = np.empty(len(table), np.int8), np.empty(len(table))
+        for piece in progress.each("Predicting", rows.pieces):
+            picks[piece], scores[piece] = self.model.answer(rows.rows(piece))
+        picks[rows.lacking], scores[rows.lacking] = -1, np.nan
+        self.parts.append((picks, scores))
+        self.notes = self.file.notes(table)
+        if self.draft:
+            self._write(self.draft, self.sheet.lines(table, picks, scores))
+
+    def _write(self, draft: IO[str], lines: Iterable[str]) -> None:
+        try:
+            for text in lines:
+                self.is_ascii &= text.isascii()
+                draft.write(text)
+                progress.report("Writing the predictions")
+            draft.flush()
+        except OSError as error:
+            raise PerceptronError(
+                f"Cannot draft the answers: {error.strerror}. Set TMPDIR to another folder."
+            ) from error
+
+
+def _predictions(
+    model: Model, file: str, out: str | None, force: bool, given: dict[str, str]
+) -> _Predictions:
+    from tempfile import SpooledTemporaryFile
+
+    line = (
+        f"predict {spelling.quoted(file)}"
+        + (f" --out {spelling.quoted(out)}" if out else "")
+        + " --force" * force
+    )
+    with ExitStack() as drafts:
+
+        def start(options: Options) -> _Predictions:
+            if out is None:
+                return _Predictions(model, options, None)
+            spool = SpooledTemporaryFile(_DRAFT_IN_MEMORY, "w+", encoding="utf-8", newline="")  # noqa: SIM115
+            return _Predictions(model, options, drafts.enter_context(spool))
+
+        made = catalog.read_in_parts(file, model.schema, line, start, out is not None, given)
+        if out is not None and (draft := made.draft):
+            draft.seek(0)
+            write_sheet(out, iter(lambda: draft.read(1 << 20), ""), model.schema, force, made.is_ascii)
+    return made
 
 
 @command(
@@ -69,31 +130,18 @@ def predict(
     schema = model.schema
     check_source(workspace, file)
     catalog.locate(file, "For one point, type just its values; to write the answers, add `--out FILE`.")
-    line = (
-        f"predict {spelling.quoted(file)}"
-        + (f" --out {spelling.quoted(out)}" if out else "")
-        + " --force" * force
-    )
-    table, places, features, notes = catalog.points_like(file, schema, line, out is not None, **options)
-    picks, scores = _answers(model, features)
-    if gaps := (np.flatnonzero(features.lacking) + 1).tolist():
+    made = _predictions(model, file, out, force, options)
+    notes, (picks, scores) = made.notes, map(np.concatenate, zip(*made.parts, strict=True))
+    if gaps := (np.flatnonzero(picks < 0) + 1).tolist():
         notes.append(
             f"No prediction for {counted(len(gaps), 'row')} with a missing value: {listing(gaps, 3)}."
         )
     if out is not None:
-        named = dict(zip(places, schema.features, strict=True))
-        texts = chain(table.heads, *(column.words for column in table.columns))
-        write_sheet(
-            out,
-            csv_export.prediction_sheet(table, named, schema.answers, picks, scores),
-            schema,
-            force,
-            texts,
-        )
         where = "standard output" if out == "-" else spelling.printable(out)
         notes.append(f"Wrote {counted(len(picks), 'row')} to {where}.")
-    filled = sum(features.filled.values())
-    unseen = {schema.features[at]: list(values) for at, values in features.unseen.items()}
+    unseen: dict[str, list[str]] = {}
+    for feature, value in made.file.unseen:
+        unseen.setdefault(feature, []).append(value)
 
     def labels() -> list[str | None]:
         return list(map([*schema.answers, None].__getitem__, picks.tolist()))
@@ -103,7 +151,7 @@ def predict(
             "labels": labels(),
             "scores": np.where(picks >= 0, scores.astype(object), np.array(None)).tolist(),
             "path": out,
-            "filled": filled,
+            "filled": made.file.filled.total(),
             "unseen": unseen,
             "notes": notes,
         },

@@ -22,14 +22,16 @@ from perceptron_repl.tables.words import cleaned, is_number_like, is_word
 from perceptron_repl.wording import counted, listing
 
 _SNIFFED_LINES, _FEWEST_SNIFFED_LINES, _SNIFFED_CELLS = 200, 25, 5000
+_CELLS_IN_PART, _FEWEST_ROWS_IN_PART = 1 << 19, 2000
 _TOTALS = ("total", "totals", "grand total", "sum", "average", "mean", "summe", "合计", "总计")
+
+Block = tuple[Cells, Ints]  # rows of cells, and the line of each
 
 
 def read(text: Text, request: Request, is_sheet: bool = False) -> Table:
     """A workbook's sheet comes parted by tabs, and its numbers are in no doubt."""
     table = _Reader(text, request, is_sheet).read()
     _check_for_totals(table, request)
-    _check_for_second_header(table)
     return table
 
 
@@ -51,23 +53,46 @@ class _Reader:
         # No column has a role yet, so there is room for a label, an id, some text and a few comments.
         features = max(layout.width - 2 - len(layout.text_columns), layout.width // 2)
         check_size((most_rows - self.first_line) * 99 // 100, features)
-        builder, written = Builder(most_rows, layout.width, layout.text_columns, self.notation), []
+        if not self.request.take_part:
+            return self._table(self._blocks(), most_rows)
+        part: list[Block] = []
+        rows, enough = 0, max(_CELLS_IN_PART // layout.width, _FEWEST_ROWS_IN_PART)
+        for cells, lines in self._blocks():
+            if rows >= enough and cells.sizes.any():  # so that bare rows at the end stay in the last part
+                self.request.take_part(self._table(part, rows, has_more=True))
+                part, rows = [], 0
+            part.append((cells.compact(), lines))
+            rows += len(lines)
+        return self._table(part, rows)
+
+    def _blocks(self) -> Iterator[Block]:
         for chunk in self.text.chunks(self.first_line):
-            cells, lines = self._read_at_once(chunk) or self._read_by_row(chunk)
-            builder.add(cells, lines)
-            written += [cells.compact()] if self.request.keeps_text else []
+            yield self._read_at_once(chunk) or self._read_by_row(chunk)
             self.text.report(self.line)
 
-        bare = np.searchsorted(builder.lines[: builder.count], self.bare_lines)
-        while len(bare) and bare[-1] == builder.count - 1:  # a spreadsheet's unused rows
-            bare, builder.count = bare[:-1], builder.count - 1
+    def _table(self, blocks: Iterable[Block], most_rows: int, has_more: bool = False) -> Table:
+        builder, written = Builder(most_rows, self.layout.width, self.layout.text_columns, self.notation), []
+        for cells, lines in blocks:
+            builder.add(cells, lines)
+            written += [cells] if self.request.keeps_text else []
+        bare = (
+            np.flatnonzero(np.isin(builder.lines[: builder.count], self.bare_lines))
+            if self.bare_lines
+            else None
+        )
+        while bare is not None and len(bare) and bare[-1] == builder.count - 1 and not has_more:
+            bare, builder.count = bare[:-1], builder.count - 1  # a spreadsheet's unused rows
         if not builder.count:
             raise PerceptronError("It has no rows of data.")
         header = tuple(map(cleaned, self.header.cells)) if self.header else None
         columns, lines = builder.columns(), builder.lines[: builder.count]
-        return Table(columns, lines, header, self.notation, self._notes(), bare, written=written)
+        table = Table(
+            columns, lines, header, self.notation, self._notes(), bare, written=written, has_more=has_more
+        )
+        _check_for_second_header(table)
+        return table
 
-    def _read_at_once(self, chunk: str) -> tuple[Cells, Ints] | None:
+    def _read_at_once(self, chunk: str) -> Block | None:
         cells = regular_rows(chunk.encode(errors="replace"), self.layout.delimiter, self.layout.width)
         if cells is None:
             return None
@@ -78,7 +103,7 @@ class _Reader:
         self.line += len(first)
         return cells, np.arange(self.line - len(first), self.line)
 
-    def _read_by_row(self, chunk: str) -> tuple[Cells, Ints]:
+    def _read_by_row(self, chunk: str) -> Block:
         """A quoted cell may run on past the chunk's end."""
         rows = list(self._rows(chain(io.StringIO(chunk), self.text.rest), self.line + chunk.count("\n")))
         cells = Cells.of(cell.strip() for row in rows for cell in row.cells)
