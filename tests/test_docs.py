@@ -6,15 +6,15 @@ import re
 
 import pytest
 from conftest import ROOT, write
-from perceptron_repl.shell.commands.common import SETTINGS
 
 from perceptron_repl.shell.command import COMMANDS
-from perceptron_repl.shell.commands.manual import NUMBERS
+from perceptron_repl.shell.commands.manual import JOBS, NUMBERS, commands_for, own_parameters, takes_settings
+from perceptron_repl.shell.commands.parameters import SETTINGS
 from perceptron_repl.shell.console import Console
 from perceptron_repl.shell.session import prompt_text
 from perceptron_repl.view.text import Screen
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def assert_holds(page, text):
@@ -23,7 +23,7 @@ def assert_holds(page, text):
     assert page.read_text(encoding="utf-8") == text
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/tutorial.md"])
+@pytest.mark.parametrize("name", ["README.md", "docs/tutorial.md", "docs/homework.md"])
 def test_transcripts_are_real(shell, monkeypatch, name):
     monkeypatch.setattr(Console, "screen", Screen(wraps=True))
 
@@ -38,18 +38,19 @@ def test_transcripts_are_real(shell, monkeypatch, name):
 
 
 def table(parameters):
-    rows = (f"| `{each.usage}` | {each.help} |".replace("|log|", r"\|log\|") for each in parameters)
+    rows = ("| `" + each.usage.replace("|", r"\|") + f"` | {each.help} |" for each in parameters)
     return "\n".join(["| Parameter | Meaning (default) |", "|---|---|", *rows])
 
 
 def test_the_reference_matches_the_command_table():
     parts = ["# Commands", f"This page is generated from the command table. {NUMBERS} `q` quits."]
-    for entry in COMMANDS.values():
-        takes_settings = "--order" in entry.options
-        own = [each for each in entry.parameters if not (takes_settings and each in SETTINGS)]
+    listed = [entry for job in JOBS for entry in commands_for(job)]
+    assert len(listed) == len(COMMANDS)
+    for entry in listed:
+        own = own_parameters(entry)
         parts += [
             f"## `{entry.usage}`",
-            entry.description + " Takes the [settings](#settings)." * takes_settings,
+            entry.description + " Takes the [settings](#settings)." * takes_settings(entry),
         ]
         parts += [table(own)] * bool(own) + ["```\n" + "\n".join(entry.examples) + "\n```"] * bool(
             entry.parameters
@@ -65,7 +66,7 @@ def test_the_reference_matches_the_command_table():
 @pytest.mark.parametrize("example", [each for entry in COMMANDS.values() for each in entry.examples])
 def test_every_example_in_help_works(shell, example):
     write("test.csv", "x1,x2,label\n1,4,+1\n5,1,-1\n")
-    shell.text("train 20")
+    shell.text("train 20", "2,5")
     if example.startswith("watch"):
         assert "needs a terminal" in shell.error(example)
     else:

@@ -5,9 +5,11 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.linear_model import Perceptron as Peer
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import check_estimator
 
 from perceptron_repl import Perceptron, PerceptronError
 from perceptron_repl.tables import catalog
@@ -29,7 +31,7 @@ def test_python_and_the_prompt_make_the_same_run(shell):
     result = shell.json("load penguins", "train 500 --seed 3 --scale --keep pocket")
     data = shell.workspace.data
     model = Perceptron(steps=500, seed=3, scale=True, keep="pocket").fit(data.x, data.targets)
-    assert (model.coef_[0].tolist(), model.n_updates_) == (result["weights"], result["updates"])
+    assert (model.coef_.tolist(), model.n_updates_) == (result["weights"], result["updates"])
 
 
 def test_data_frames_are_matched_by_name():
@@ -52,20 +54,88 @@ def test_it_works_inside_scikit_learn():
 @pytest.mark.parametrize(
     ("settings", "x", "y", "says"),
     [
-        ({}, [[1, np.nan], [2, 2]], [0, 1], r"X\[0, 1\] is nan"),
+        ({}, [[1, np.inf], [2, 2]], [0, 1], r"X\[0, 1\] is inf"),
+        ({}, [[1j], [2]], [0, 1], "Complex"),
         ({}, [[1e101], [2]], [0, 1], "1e\\+100"),
         ({}, [1, 2], [0, 1], "rows and columns"),
-        ({}, [["a"], ["b"]], [0, 1], "numbers"),
         ({}, X, [0, 1], "one label for each"),
-        ({}, X, [0, 1, 2], "exactly two"),
-        ({}, X, [1, 1, 1], "exactly two"),
-        ({}, X, [1, np.nan, 1], "exactly two"),
+        ({}, X, [0.5, 1.5, 2.7], "continuous"),
+        ({}, X, ["a", "a", "a"], "only one class"),
+        ({}, X, [1, np.nan, 1], "missing"),
+        ({}, [[row] for row in range(101)], range(101), "limit of 100"),
+        ({"kernel": "rbf", "form": "primal"}, X, Y, "kernel='rbf' cannot go with form='primal'"),
+        ({"batch": True, "order": "first-mistake"}, X, Y, "batch=True scores every row"),
+        ({"start": [1]}, X, Y, "^start takes 2 weights"),
         ({}, X, ["a", None, "a"], "missing"),
-        ({"rate": -1}, X, Y, "rate"),
+        ({"rate": -1}, X, Y, "^rate must be"),
         ({"epochs": 1.5}, X, Y, "epochs"),
         ({"order": "sorted"}, X, Y, "order"),
     ],
 )
 def test_bad_input_names_its_cause(settings, x, y, says):
-    with pytest.raises(PerceptronError, match=says):
+    with pytest.raises(PerceptronError, match=says) as failure:
         Perceptron(**settings).fit(x, y)
+    assert "--" not in str(failure.value)
+
+
+CHECKS_THAT_FAIL = {
+    "check_estimators_unfitted": "it wants scikit-learn's NotFittedError, and we do not depend on scikit-learn",
+    "check_supervised_y_2d": "it wants scikit-learn's DataConversionWarning for a column of labels, which we just take",
+}
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_scikit_learns_own_checks():
+    results = check_estimator(Perceptron(seed=1, epochs=20, keep="last"), on_fail=None, on_skip=None)
+    failed = {each["check_name"]: each["exception"] for each in results if each["status"] == "failed"}
+    assert len(results) > 45 and failed.keys() == CHECKS_THAT_FAIL.keys(), failed
+
+
+def test_a_data_frame_with_text_and_gaps(shell):
+    frame = pd.DataFrame(
+        {
+            "age": [20, None, 61, 45, 33, 70],
+            "town": ["a", "b", None, "b", "a", "c"],
+            "member": [True, False] * 3,
+        }
+    )
+    y = ["low", "mid", "high", "mid", "low", "high"]
+    model = Perceptron(seed=1, scale=True).fit(frame, y)
+    assert model.terms_ == ("age", "town=a", "town=b", "town=c", "town=missing", "member")
+    assert model.feature_names_in_.tolist() == list(frame) and model.predict(frame).tolist() == y
+    assert model.decision_function(frame)[1] == pytest.approx(
+        model.coef_ @ [45, 0, 1, 0, 0, 0] + model.intercept_
+    )
+    model.save("m.json")
+    assert (
+        list(shell.json("load m.json", "town=b, member=false")["scores"].values())
+        == model.decision_function(frame)[1].tolist()
+    )
+
+
+def test_a_mask_is_a_gap_and_a_pickle_holds_no_rows():
+    x = np.ma.masked_equal([[1.0, 9], [2, -1], [8, 1], [7.25, 3]], -1)
+    model = Perceptron(seed=1).fit(x, [0, 0, 1, 1])
+    assert model.decision_function(x)[1] == model.decision_function([[2, 3]])[0]
+    assert np.float64(7.25).tobytes() not in pickle.dumps(model)
+
+
+@pytest.mark.parametrize("classes", [[0, 1], [10, 9, 100], ["b", "A", "c"]])
+def test_partial_fit_goes_on_where_it_left_off(classes):
+    chance = np.random.default_rng(1)
+    x, y = chance.integers(-9, 9, size=(60, 3)) / 10, np.array(classes * 30)[:60]
+    whole, parts = Perceptron(order="cyclic", steps=60).fit(x, y), Perceptron(order="cyclic")
+    for rows in np.split(np.arange(60), [1, 20]):
+        parts.partial_fit(x[rows], y[rows], classes=classes)
+    assert (parts.coef_ == whole.coef_).all() and (parts.predict(x) == whole.predict(x)).all()
+    assert (parts.n_updates_, parts.n_steps_) == (whole.n_updates_, 60)
+    with pytest.raises(PerceptronError, match="first partial_fit"):
+        parts.partial_fit(x[:1], [y[0] * 2 + y[1] * 3])
+
+
+def test_partial_fit_is_scikit_learns():
+    chance = np.random.default_rng(1)
+    ours, theirs = Perceptron(order="cyclic", rate=1), Peer(shuffle=False)
+    for _ in range(3):
+        x, y = chance.normal(size=(30, 4)), chance.integers(2, size=30)
+        assert ours.partial_fit(x, y, [0, 1]).coef_ == pytest.approx(theirs.partial_fit(x, y, [0, 1]).coef_)

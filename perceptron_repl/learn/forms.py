@@ -56,7 +56,9 @@ class Primal:
 
     def _set_up(self) -> None:
         one, scaled = self.straight.one, self.settings.scale
-        self.unit, rate = grid.weight_unit(self.settings.rate, one, () if scaled else self._start)
+        self.unit, rate = grid.weight_unit(
+            self.settings.rate, one, () if scaled else (self.settings.margin, *self._start)
+        )
         size = 1.0 if scaled else grid.usual_size(self.points)
         noise = Noise(ties.SLACK * rate * size, ties.SLACK * scaled)
         self._row_length = math.hypot(longest_row(self.points), one)
@@ -64,8 +66,8 @@ class Primal:
 
     def _task(self, rows: Floats, width: int, one: int, rate: int, bias_rate: int, noise: Noise) -> Task:
         settings = self.settings
-        margin = settings.margin and grid.on_paper(settings.margin) * one / self.unit
-        if margin > _LARGEST:
+        margin = settings.margin and grid.on_paper(settings.margin) / self.unit
+        if margin * one > _LARGEST:
             raise PerceptronError("--margin is so large beside --rate that scores would overflow.")
         return Task(
             rows=rows,
@@ -101,7 +103,7 @@ class Primal:
     def task_for(self, weights: Floats, mistakes: int) -> Task:
         """With a `doubt` that holds for these weights, and for any that so many mistakes can lead to."""
         task = self.task
-        longest = length(weights) + mistakes * task.rate * self._row_length + task.margin / self._row_length
+        longest = length(weights) + mistakes * task.rate * self._row_length + task.margin
         return task._replace(
             doubt=ties.doubt(longest, self._row_length, task.width + 1, task.noise, self._whole)
         )
@@ -115,7 +117,7 @@ class Primal:
         return Model(self.data.schema, inputs, vectors, unit, noise, tie, margin, self.in_fractions)
 
     def _parts(self, weights: Floats) -> tuple[Straight | Curved, Floats]:
-        return self.straight, weights[:, : self.task.width + 1]
+        return self.straight, np.ascontiguousarray(weights[:, : self.task.width + 1])
 
     def scores(self, counted: Floats) -> Floats:
         """The loop's scores in the data's own units."""
@@ -242,7 +244,7 @@ class Kernelised(Dual):
         task = self.task
         # Each product with w is a running sum, with a term for each mistake so far.
         terms = int(np.abs(weights[:, task.width + 1 :]).sum()) + mistakes + 1
-        size = 2 * terms + task.margin / self._largest
+        size = 2 * terms + task.margin
         return task._replace(doubt=ties.doubt(size, self._largest, terms, task.noise, self._whole))
 
     def _parts(self, weights: Floats) -> tuple[Straight | Curved, Floats]:

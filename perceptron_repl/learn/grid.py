@@ -66,13 +66,13 @@ def in_units(values: Floats, denominator: int) -> Floats:
 
 
 @lru_cache(maxsize=16)
-def weight_unit(rate: float, denominator: int, start: tuple[float, ...]) -> tuple[Fraction, int]:
-    """What a weight of 1 is worth, and the rate in that unit."""
+def weight_unit(rate: float, denominator: int, multiples: tuple[float, ...]) -> tuple[Fraction, int]:
+    """What a weight of 1 is worth, and the rate in that unit. `multiples` become whole in it too."""
     unit = on_paper(rate) / denominator
     parts = 1
-    for value in start:
+    for value in multiples:
         parts = math.lcm(parts, (on_paper(value) / unit).denominator)
-        if parts * denominator > EXACT / _ROOM_TO_ADD**2:  # a start so fine is left as it is
+        if parts * denominator > EXACT / _ROOM_TO_ADD:  # numbers so fine are left as they are
             return unit, 1
     return unit / parts, parts
 

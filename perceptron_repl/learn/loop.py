@@ -42,7 +42,7 @@ class Record(NamedTuple):
 def judge(task: Task, weights: Floats, row: int) -> tuple[bool, int]:
     """Whether the row is a mistake, and its best rival."""
     rival, lead = rule.best_rival(task, weights, row)
-    beyond_margin = lead - task.margin
+    beyond_margin = lead - task.margin * task.one
     if beyond_margin > task.doubt:
         return False, rival
     label = task.labels[row]

@@ -132,7 +132,7 @@ class Model:
         return winner.astype(np.int8), scores[winner, np.arange(len(winner))]
 
     def _mistakes(self, rows: Floats, quick: Floats, labels: Ints) -> Mask:
-        margin = float(grid.on_paper(self.margin) * self.inputs.one / self.unit) if self.margin else 0.0
+        margin = float(grid.on_paper(self.margin) / self.unit) if self.margin else 0.0
         rivals = np.arange(len(self.schema.answers))[:, None]
         beyond = self._leads(rows, quick, labels, margin)
         lost: Mask = rule.is_mistake(beyond, labels, rivals, 0 if margin else self.tie) & (labels != rivals)
@@ -143,7 +143,7 @@ class Model:
         weights, each_row = self.weights, np.arange(len(rows))
         if len(quick) == 1:
             quick, weights = (np.vstack([np.zeros_like(each), each]) for each in (quick, weights))
-        leads: Floats = quick[leaders, each_row] - quick - less
+        leads: Floats = quick[leaders, each_row] - quick - less * float(self.inputs.one)
         leads[leaders, each_row] = np.inf  # no doubt there
         leads = self._settle(rows, leads, weights[None] - weights[:, None], leaders, less)
         leads[leaders, each_row] = 0
@@ -155,7 +155,7 @@ class Model:
         """Add up again the sums that are in doubt. Sum [i, row] was of `vectors[i, picks[row]]`."""
         one, terms = float(self.inputs.one), self.weights.shape[1]
         row_length = math.hypot(math.sqrt(np.vdot(rows, rows)), one)
-        in_doubt = np.abs(sums) < ties.doubt(self._length + less / row_length, row_length, terms, self.noise)
+        in_doubt = np.abs(sums) < ties.doubt(self._length + less, row_length, terms, self.noise)
         if not in_doubt.any():
             return sums
         lines, places = np.nonzero(in_doubt)
@@ -165,7 +165,7 @@ class Model:
             values = rows[places, term] if term < terms - 1 else one
             tally = ties.tallied(tally, vectors[lines, picked, term], values, self.noise)
         sums = sums.copy()
-        sums[lines, places] = ties.settled(ties.tallied(tally, -less, 1.0, self.noise))
+        sums[lines, places] = ties.settled(ties.tallied(tally, -less, one, self.noise))
         return sums
 
     @cached_property

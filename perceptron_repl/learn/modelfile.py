@@ -28,6 +28,7 @@ from perceptron_repl.learn.settings import TIES, Settings, settings_from
 from perceptron_repl.learn.task import Noise
 
 FORMAT = 2
+_LARGEST = 1e260  # training makes no number larger
 Label: TypeAlias = str | int | float | bool
 Count: TypeAlias = Annotated[int, Meta(ge=0)]
 Whole: TypeAlias = Annotated[int, Meta(ge=1)]
@@ -159,6 +160,7 @@ def _need(holds: object, field: str) -> None:
 def _array(values: Any, field: str, *shape: int) -> Floats:
     array = np.array(values, float)
     _need(values is not None and array.size == np.prod(shape), field)
+    _need(np.abs(array).max(initial=0) <= _LARGEST, field)
     return array.reshape(shape)
 
 

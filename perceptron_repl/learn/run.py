@@ -48,7 +48,8 @@ class Run:
     def __init__(self, data: Dataset, settings: Settings, seed: int | None = None) -> None:
         _check_trainable(data, settings)
         self.data, self.settings = data, settings
-        self.seed = seed_or_fresh(settings.seed) if seed is None else seed
+        seed = settings.seed if seed is None else seed
+        self.seed = seed_or_fresh(seed) if settings.is_random else seed or 0
         self.schedule = Schedule(settings.order, data.targets, self.seed)
         self.start = (
             _random_start(data, self.seed) if isinstance(settings.start, str) else settings.start or ()

@@ -25,7 +25,7 @@ class Task(NamedTuple):
     one: float  # the input that the bias multiplies
     rate: float
     bias_rate: float  # 0 for a fixed bias
-    margin: float
+    margin: float  # counted like a bias, so it is multiplied by `one` too
     tie: int  # equal scores go to the last class (1), the first (-1), or the first but are a mistake (0)
     dual: bool
     curved: bool

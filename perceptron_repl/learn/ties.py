@@ -75,7 +75,7 @@ def exact_lead(task: Task, weights: Floats, row: int, first: int, second: int, l
             value = task.rows[task.slots[term], row] if task.curved else task.rows[row, term]
             tally = tallied(tally, weight, value, task.noise)
     tally = tallied(tally, weight_lead(weights, first, second, task.width), task.one, task.noise)
-    return float(settled(tallied(tally, -less, 1.0, task.noise) if less else tally))
+    return float(settled(tallied(tally, -less, task.one, task.noise) if less else tally))
 
 
 def highest_rival(task: Task, weights: Floats, row: int) -> int:

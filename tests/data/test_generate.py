@@ -26,6 +26,15 @@ def test_blobs_and_lines_are_separable_at_any_size(shell, options):
 def test_blobs_lie_where_they_should(shell):
     shell.json("generate --points 20000 --seed 1")
     data = shell.workspace.data
-    for side, centre in ((-1, 2), (1, 6)):
+    for side, centre in ((0, 2), (1, 6)):
         assert data.x[data.targets == side].mean(axis=0) == pytest.approx([centre] * 2, abs=0.03)
         assert data.x[data.targets == side].std(axis=0) == pytest.approx([0.8] * 2, abs=0.03)
+
+
+@pytest.mark.parametrize("gap", [0.001, 0.3, -0.4])
+def test_a_gap_parts_the_moons(shell, gap):
+    separable = shell.json(f"generate moons --gap {gap} --points 4000 --seed 1", "check")["separable"]
+    heights, upper = shell.workspace.data.x[:, 1], shell.workspace.data.targets == 0
+    assert heights[upper].min() - heights[~upper].max() == pytest.approx(gap, abs=0.01)
+    assert separable == (gap > 0)
+    assert "only with `generate moons`" in shell.error("generate blobs --gap 1")

@@ -63,7 +63,7 @@ def test_li_hang_update_by_update(shell, form):
         assert result["alpha"] == (alpha if form == "dual" else None)
     assert shell.json("next")["updates"] == 7
     assert shell.json("model")["gram"] == ([[18, 21, 6], [21, 25, 7], [6, 7, 2]] if form == "dual" else None)
-    assert "No line" in shell.text("back 3")
+    assert "no line" in shell.text("back 3")
 
 
 def test_li_hang_in_other_orders(shell):
@@ -165,7 +165,7 @@ def test_public_files_are_read_as_listed(shell, samples):
                 name
             )
             assert right["separable"] in (None, shell.json("check")["separable"]), name
-    assert "LIBSVM" in shell.error(f"load {samples}/heart_scale")
+    assert shell.json(f"load {samples}/heart_scale")["rows"] == 270
     assert "--ignore 1" in shell.error(f"load {samples}/wdbc.data")
     shell.json(f"load {samples}/oil_decimal_comma.csv", "fit")
     assert len(shell.json(f"predict {samples}/oil_decimal_comma_unlabelled.csv")["labels"]) == 10

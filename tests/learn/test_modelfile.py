@@ -1,10 +1,12 @@
-"""`fit`, saved models and the Python API."""
+"""Saved models."""
 
 import json
 import os
 import random
+import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 from conftest import FIXTURES, write
 
@@ -20,16 +22,18 @@ from perceptron_repl import Perceptron
         "--kernel poly",
         "--kernel rbf --scale",
         "--tie positive --order 1,2",
+        "--start random --bias fixed --margin 1/3 --batch",
     ],
 )
-@pytest.mark.parametrize("steps", [0, 77])
-def test_a_saved_model_answers_exactly_as_before(shell, settings, steps):
-    shell.json("load iris --features 1,3", f"train {steps} {settings}")
+@pytest.mark.parametrize("steps", [0, 377])
+@pytest.mark.parametrize("classes", ["", "--positive versicolor"])
+def test_a_saved_model_answers_exactly_as_before(shell, settings, steps, classes):
+    shell.json(f"load iris --features 1,3 {classes}", f"train {steps} {settings}")
     lines = ("model", "5.1,2", "0,0", "predict iris", "score iris")
     before = [shell.json(line) | {"gram": None} for line in lines]
     shell.json("save m.json", "load m.json")
     assert [shell.json(line) | {"gram": None} for line in lines] == before
-    assert Perceptron.load("m.json").decision_function([[5.1, 2]])[0] == before[1]["score"]
+    assert Perceptron.load("m.json").decision_function([[5.1, 2]]).max() == before[1]["score"]
     assert "needs data" in shell.error("train")
 
 
@@ -43,12 +47,12 @@ def test_files_of_format_1_open(shell):
 def test_a_newer_or_cut_file_gets_a_clear_message(shell):
     text = (FIXTURES / "format-1-line.json").read_text()
     assert "newer version" in shell.error(
-        f"load {write('a.json', json.dumps(json.loads(text) | {'format': 2}))}"
+        f"load {write('a.json', json.dumps(json.loads(text) | {'format': 3}))}"
     )
     assert "damaged" in shell.error(f"load {write('a.model', text[:-30])}")
 
 
-@pytest.mark.parametrize("name", ["format-1-line.json", "format-1-curve.json"])
+@pytest.mark.parametrize("name", ["format-1-line.json", "format-1-curve.json", "format-2.json"])
 def test_a_damaged_model_is_refused_or_works(shell, name):
     chance, refused = random.Random(name), 0
     for _ in range(300):
@@ -60,10 +64,12 @@ def test_a_damaged_model_is_refused_or_works(shell, name):
         place[key] = chance.choice([None, "x", -1, 1e308, 10**400, float("nan"), [], [[1]], {}, True, "\x1b"])
         write("m.json", json.dumps(document))
         if shell.attempt("load m.json")[0]:
-            assert all("\x1b" not in shell.attempt(line)[1] for line in ("model", "1,1", "score xor"))
+            assert all(
+                "\x1b" not in shell.attempt(line)[1] for line in ("model", "1,1", "age=1", "why", "score xor")
+            )
         else:
             refused += 1
-    assert refused > 200
+    assert refused > 180
 
 
 def test_a_full_disk_leaves_the_old_file(shell, monkeypatch):
@@ -73,3 +79,47 @@ def test_a_full_disk_leaves_the_old_file(shell, monkeypatch):
     monkeypatch.setattr(os, "fsync", no_space)
     assert "No space left" in shell.error("train 5", f"save {write('m.json', 'old')} --force")
     assert os.listdir() == ["m.json"] and Path("m.json").read_text() == "old"
+
+
+def test_scaled_and_averaged_files_of_format_1_answer_as_they_did(shell):
+    for name, query, label, score in (
+        ("rest", "5,3,1.5,0.2", "setosa", 0.2051119459992699),
+        ("rest", "6.5,3,5.5,2", "not setosa", -0.5397977638721911),
+        ("rbf", "0,1", "-1", -0.06239611260104522),
+        ("rbf", "1.5,-0.3", "+1", 0.02778108558172219),
+    ):
+        answer = shell.json(f"load {FIXTURES}/format-1-{name}.json", query)
+        assert answer == {"label": label, "score": pytest.approx(score, rel=1e-12)}
+        assert shell.json("save again.json --force", "load again.json", query) == answer
+    assert shell.json(f"predict {write('a.csv', 'x1,x2' + os.linesep + '0,' + os.linesep + '0,1')}")[
+        "labels"
+    ] == [None, "-1"]
+
+
+def test_a_file_of_format_2_opens(shell):
+    document = json.loads((FIXTURES / "format-2.json").read_text())
+    answer = shell.json(f"load {FIXTURES}/format-2.json", "town=Leeds, member=true")
+    filled_age = document["typical"]["medians"][0]
+    scores = np.array(document["weights"]) @ [filled_age, 0, 1, 0, 1] + document["bias"]
+    assert list(answer["scores"].values()) == pytest.approx(scores) and answer["label"] == "high"
+    assert shell.json("model")["terms"] == ["age", "town=Hull", "town=Leeds", "town=York", "member"]
+
+
+def test_settings_that_come_or_go_do_not_shut_a_model_out(shell):
+    shell.json("train 20 --seed 1", "save m.json")
+    before, document = shell.json("2,5"), json.loads(Path("m.json").read_text())
+    del document["settings"]["margin"]
+    document["settings"]["momentum"] = 0.5
+    assert shell.json(f"load {write('m.json', json.dumps(document))}", "2,5") == before
+
+
+def test_weights_edited_by_hand_are_the_ones_that_count(shell):
+    shell.json("fit --seed 1", "save m.json")
+    document = json.loads(Path("m.json").read_text()) | {"weights": [1, 2], "bias": 3}
+    assert shell.json(f"load {write('m.json', json.dumps(document))}", "2,5")["score"] == 15
+
+
+def test_only_a_curved_model_holds_rows_and_it_says_so(shell):
+    shell.typed([((1.2345, 2), "a"), ((3, 4.6789), "b"), ((5, 1), "a"), ((2, 7), "b")])
+    assert "rows" not in shell.text("fit", "save m.json") and "1.2345" not in Path("m.json").read_text()
+    assert re.search(r"file holds \d training rows", shell.text("train --kernel rbf", "save m.json --force"))

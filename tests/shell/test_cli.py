@@ -11,7 +11,18 @@ from pathlib import Path
 import pytest
 from conftest import PROGRAM, program, write
 
-HEAVY = {"prompt_toolkit", "plotext", "numba", "highspy", "chardet", "python_calamine", "sklearn", "scipy"}
+HEAVY = {
+    "prompt_toolkit",
+    "plotext",
+    "numba",
+    "highspy",
+    "chardet",
+    "python_calamine",
+    "sklearn",
+    "scipy",
+    "msgspec",
+    "llvmlite",
+}
 
 
 def test_the_main_job():
@@ -61,7 +72,8 @@ def test_names_that_the_output_cannot_hold_are_spelled_out():
 
 
 @pytest.mark.parametrize(
-    ("line", "loads"), [("data", set()), ("train 100 --seed 1", {"plotext"}), ("check", {"highspy"})]
+    ("line", "loads"),
+    [("data", set()), ("train 100 --seed 1", {"plotext"}), ("check", {"highspy", "plotext"})],
 )
 def test_libraries_load_on_first_use(line, loads):
     imported = program("-c", line, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
@@ -106,3 +118,38 @@ def test_too_little_memory_is_a_message():
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (600 << 20,) * 2),
     )
     assert done.returncode == 1 and done.stderr.startswith("There is not enough memory")
+
+
+def test_json_reports_the_sources_choices_and_the_rows_that_score_skips():
+    write("a.csv", "id,kind,size\n1,a,1.5\n2,b,2.5\n3,,3.5\n")
+    done = program("a.csv", "--label", "kind", "--json", "-c", "train", "-c", "score a.csv")
+    trained, scored = map(json.loads, done.stdout.splitlines())
+    assert (trained["source"]["label"], trained["source"]["features"]) == ("kind", ["size"])
+    assert (scored["skipped"], scored["recall"]) == (1, {"a": 1, "b": 1}) and "source" not in scored
+
+
+def test_standard_output_is_appended_to_and_never_replaced():
+    with open(write("all.log", "kept\n"), "a") as log:
+        lines = ["-c", "train", "-c", "predict li-hang --out /dev/stdout --force"]
+        subprocess.run([*PROGRAM, *lines], stdout=log, stderr=subprocess.DEVNULL, check=True)
+    assert Path("all.log").read_text().startswith("kept\nrow,")
+
+
+@pytest.mark.parametrize("how", ["-c", "--json", "piped"])
+def test_csv_on_standard_output_is_alone_there(how):
+    lines = ["train 5", "export data -", "model"]
+    arguments = [] if how == "piped" else [word for line in lines for word in ("-c", line)]
+    done = program("li-hang", *arguments, *["--json"] * (how == "--json"), typed="\n".join(lines))
+    assert done.stdout == "x1,x2,label\n3,3,+1\n4,3,+1\n1,1,-1\n" and "step" in done.stderr
+
+
+def test_typed_rows_outlive_the_session_and_a_files_rows_do_not(tmp_path):
+    assert "No rows were kept" in program("last").stderr
+    program(typed="clear\nadd 1/3,2 a\nadd 3,4 b\nload iris\nq\n")
+    done = program("-c", "add 9,9 +1", "-c", "load last", "-c", "export data -")
+    assert done.stdout == f"x1,x2,label\n{1 / 3},2,a\n3,4,b\n"
+    write("a.csv", "town,pay,label\n" + "Secretville,4711,private\nYork,2,b\n" * 6)
+    program("a.csv", "-c", "add York,5 b")
+    assert program("last", "-c", "export data -").stdout == "town,pay,label\nYork,5,b\n"
+    kept = "".join(path.read_text() for path in (tmp_path / "state").rglob("*.json"))
+    assert not any(secret in kept for secret in ("Secretville", "4711", "private"))

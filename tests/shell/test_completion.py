@@ -27,3 +27,9 @@ from perceptron_repl.shell.completion import completions
 def test_completion(shell, typed, offered):
     write("my data.csv", "size,kind\n1,a\n2,b\n")
     assert [offer.text for offer in completions(shell.workspace, typed)] == offered
+
+
+def test_names_and_values_complete_in_a_query(shell):
+    shell.json("load " + write("a.csv", "sex,age,label\n" + "male,1,a\nfemale,2,b\n" * 6), "train")
+    assert [offer.text for offer in completions(shell.workspace, "age=22, s")] == ["sex="]
+    assert [offer.text for offer in completions(shell.workspace, "age=22, sex=f")] == ["female"]

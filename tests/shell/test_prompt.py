@@ -13,7 +13,7 @@ def test_the_main_job_fits_one_screen(size):
     terminal = Terminal(size=size)
     terminal.press("100\r", r"x1,x2>\n eight-points, 8 rows \| step 100 \| \d+ updates \| 0 wrong")
     lines = terminal.text.splitlines()
-    assert lines[0].startswith("x2") and len(lines[1]) == size[0] - 1 and "Separated" in lines[-3]
+    assert lines[2].startswith("x2") and lines[-4].startswith("w = (") and "Separated" in terminal.text
     assert len(re.findall(rb"\d +\d +\d +\d +[-+]1 ", terminal.raw)) == 100
     terminal.press("2,5\r", r"\+1  score.*\nx1,x2>")
     assert b"\x1b[6n" not in terminal.raw
@@ -107,3 +107,30 @@ def test_a_lost_connection_ends_it():
     terminal.press("watch\r", "q leave")
     terminal.child.ptyproc.fileobj.close()
     assert terminal.child.wait() != 0
+
+
+def test_enter_repeats_next_and_back():
+    terminal = Terminal("li-hang")
+    terminal.press("next --order cyclic --rate 1\r", r"\| 1 update \|.*--order cyclic --rate 1")
+    terminal.press("\r\r", r"\| 3 updates \|")
+    terminal.press("back\r\r", r"\| 1 update \|")
+    terminal.press("model\r\r2,5\r", r"score \d+\nx1,x2>\n.*\| 1 update \|")
+    terminal.leave()
+
+
+def test_enter_takes_the_likeliest_answer_to_a_question():
+    write(
+        "a.csv",
+        "Survived,age,port\n" + "".join(f"{row % 2},{row * 1.5},{'SCQ'[row % 3]}\n" for row in range(30)),
+    )
+    terminal = Terminal("a.csv")
+    label = terminal.wait(r"iterations> load a.csv --label (\w+)")[1]
+    terminal.press("\r", f"Label: {label}")
+    terminal.leave()
+
+
+def test_new_data_is_drawn_before_any_training():
+    terminal = Terminal()
+    terminal.wait("(?s)●.*iterations>")
+    terminal.press("load iris --features 3,4\r", "(?s)Loaded iris.*▲.*iterations>")
+    terminal.leave()

@@ -18,7 +18,7 @@ def test_the_log_is_aligned_and_fits(shell, monkeypatch, source, columns):
     head, *lines = shell.text(source, "train 30 --seed 1", "log").splitlines()
     assert max(map(width, [head, *lines])) <= columns and len(lines) == 30
     assert not re.search(r"\d{8}|e-1", "".join(lines))
-    score_end = width(head[: head.index("score") + 5])
+    score_end = width(head[: re.search("score|lead", head).end()])
     assert all(
         score_end in (width(line[: cell.end()]) for cell in re.finditer(r"\S+", line)) for line in lines
     )

@@ -26,7 +26,8 @@ class Demands(NamedTuple):
     classes: int
     has_bias: bool
 
-    def __len__(self) -> int:
+    @property
+    def total(self) -> int:
         return len(self.points) * (self.classes - 1)
 
     @property
@@ -85,7 +86,7 @@ def solve(demands: Demands, view: View, shortest: Floats | None = None) -> Solve
     None if the solver gives up.
     """
     solver, batch = _new_solver(demands.size, shortest), max(200, 3 * demands.size)
-    given, more = np.empty(0, int), np.arange(0, len(demands), len(demands) // batch + 1)
+    given, more = np.empty(0, int), np.arange(0, demands.total, demands.total // batch + 1)
     while len(more):
         given = np.append(given, more)
         if len(given) * demands.size > _MOST_CELLS:

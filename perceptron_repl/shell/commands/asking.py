@@ -15,6 +15,7 @@ from perceptron_repl.shell.commands.results import outcome_fields
 from perceptron_repl.shell.workspace import Workspace
 from perceptron_repl.tables import catalog
 from perceptron_repl.view import answers, equation
+from perceptron_repl.wording import listing
 
 _MOST_GRAM_ROWS = 12
 
@@ -25,8 +26,10 @@ def query(workspace: Workspace, line: str) -> Result:
     try:
         point, notes = queries.read(line, encoder)
     except PerceptronError as error:
-        hint = f"To train more, type `train {line}`." if line.isdecimal() and workspace.now.data else ""
-        raise PerceptronError(f"{error} {hint or f'A query is like {queries.example(encoder)}'}") from error
+        hint = f"Type {listing(encoder.features, 6)}, as in `{queries.example(encoder)}`."
+        if line.isdecimal() and workspace.now.data:
+            hint = f"To train more, type `train {line}`."
+        raise PerceptronError(f"{error} {hint}") from error
     x = np.array([point])
     (code,), (score,) = model.answer(x)
     workspace.now = workspace.now._replace(query=point)
@@ -48,7 +51,7 @@ def why(workspace: Workspace) -> Result:
     encoder = model.schema.encoder
     if point is None:
         raise PerceptronError(
-            f"`why` explains the last query. Type one first, like {queries.example(encoder)}"
+            f"`why` explains the last query. Type one first, as in `{queries.example(encoder)}`."
         )
     found = reasons(model, point)
 

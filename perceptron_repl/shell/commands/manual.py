@@ -12,9 +12,9 @@ NUMBERS = "A number N trains N steps until there is a model; then 2,5 is a query
 SETTINGS_RULE = "Any setting starts a new run: the defaults plus just the settings on that line."
 JOBS = {  # by the modules that hold their commands
     "Data": ("loading", "data"),
-    "Train": ("training", "fitting", "trials", "check"),
+    "Train": ("training", "fitting", "trials"),
     "Step through a run": ("stepping", "watching"),
-    "Look and ask": ("plotting", "asking", "predicting"),
+    "Look and ask": ("plotting", "asking", "check", "predicting"),
     "Keep and learn": ("writing", "manual"),
 }
 

@@ -57,7 +57,7 @@ def test_kernels_learn_what_no_line_can(shell, kind, kernel):
     assert not shell.json(f"generate {kind} --seed 1", "check")["separable"]
     result = shell.json(f"train --kernel {kernel} --seed 1")
     assert result["separated"] and result["weights"] is None
-    x, y, query = shell.workspace.data.x, shell.workspace.data.targets, np.array([0.3, -0.2])
+    x, y, query = shell.workspace.data.x, 2 * shell.workspace.data.targets - 1, np.array([0.3, -0.2])
     products = (
         np.exp(-((x - query) ** 2).sum(axis=1) / (2 * x.var())) if kernel == "rbf" else (x @ query + 1) ** 3
     )

@@ -24,5 +24,14 @@ def test_trials_can_be_replayed_and_leave_the_run_alone(shell):
 
 
 def test_the_histogram_counts_every_trial(shell):
-    text = shell.text("generate line --points 10", "trials 200 --seed 1")
+    text = shell.text("generate line --points 10", "trials 200 --seed 1").partition("test error")[0]
     assert sum(map(int, re.findall(r"(?m)^ *[\d-]+ +(\d+)", text))) == 200
+
+
+def test_trials_draw_the_quantity_that_varies(shell):
+    shell.json("generate line --noise 0.2 --seed 1", "export data a.csv", "load a.csv")
+    text = shell.text("trials 200 --updates 50 --keep pocket --test a.csv --seed 1")
+    bars = re.findall(r"(?m) (\d+) +█", text)
+    assert (
+        "test error" in text and "updates  runs" not in text and len(bars) > 3 and sum(map(int, bars)) == 200
+    )
