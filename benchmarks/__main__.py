@@ -5,9 +5,18 @@ import random
 import tempfile
 from pathlib import Path
 
-from benchmarks import everything, in_process, whole_process
+from benchmarks import accuracy, everything, in_process, tables, whole_process
 
-SUITES = {"api": in_process.run, "program": whole_process.run, "commands": everything.run}
+SUITES = {
+    "api": in_process.run,
+    "shapes": in_process.fresh_shapes,
+    "classes": in_process.many_classes,
+    "kernel": in_process.curves,
+    "program": whole_process.run,
+    "tables": tables.run,
+    "commands": everything.run,
+    "accuracy": accuracy.run,
+}
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("suites", nargs="*", help=f"any of {', '.join(SUITES)}; all by default")

@@ -4,8 +4,6 @@ import contextlib
 import io
 from functools import partial
 
-from perceptron_repl.learn.engine import ENGINE
-
 from benchmarks.measure import duration, heading, noisy, race, row, write_csv
 from perceptron_repl.shell.completion import completions
 from perceptron_repl.shell.console import Console
@@ -38,7 +36,7 @@ def do(workspace, line):
         assert list(completions(workspace, line[:-1]))
         return
     with contextlib.redirect_stdout(io.StringIO()):
-        assert execute(workspace, line)
+        assert not execute(workspace, line)
 
 
 def files_of(rows, seed, folder):
@@ -51,7 +49,6 @@ def files_of(rows, seed, folder):
 
 
 def run(seed, folder):
-    ENGINE.compile_now()
     heading("Line, on 4 features", "Rows", "Time", "Ten times the rows")
     for rows, before, line in JOBS:
         times = []

@@ -2,19 +2,22 @@
 
 import os
 import statistics
+import tracemalloc
 import warnings
 from functools import partial
 
 import mlpack
 import numpy as np
 import plotext
-from perceptron_repl.learn.engine import ENGINE
 from sklearn.linear_model import Perceptron as Peer
+from sklearn.preprocessing import scale
+from sklearn.svm import SVC
 
-from benchmarks.measure import duration, heading, noisy, race, row, timed
+from benchmarks.measure import duration, heading, noisy, noisy_classes, race, row, timed
 from perceptron_repl import Perceptron
 from perceptron_repl.data.dataset import Recipe
 from perceptron_repl.data.generate import generate
+from perceptron_repl.learn import fitting
 from perceptron_repl.learn.run import Run
 from perceptron_repl.learn.settings import Settings
 from perceptron_repl.tables import catalog
@@ -34,16 +37,29 @@ SHAPES = [  # rows, features, epochs
     (10_000, 784, 20),
 ]
 SONAR_EPOCHS, SONAR_UPDATES = 275_226, 2_729_231
+CLASS_SHAPES = [  # rows, features, classes, epochs
+    (10_000, 2, 3, 20),
+    (10_000, 2, 26, 10),
+    (20_000, 4, 3, 20),
+    (20_000, 16, 26, 10),
+    (10_000, 50, 7, 10),
+    (10_000, 200, 26, 5),
+    (10_000, 784, 3, 5),
+    (10_000, 784, 10, 5),
+    (5_000, 784, 26, 5),
+]
+
+warnings.simplefilter("ignore")  # scikit-learn remarks on not converging
 
 
 def peer(epochs, shuffle):
     return Peer(max_iter=epochs, tol=None, shuffle=shuffle)
 
 
-def shapes(seed):
+def shapes(seed, listed):
     heading("Rows x features, epochs", "Cyclic", "Faster peer", "Ratio", "Shuffled: ratio", "Random: ratio")
     ratios = []
-    for rows, features, epochs in SHAPES:
+    for rows, features, epochs in listed:
         x, y = noisy(rows, features, seed)
         ours = [Perceptron(order=order, rate=1, epochs=epochs) for order in ("cyclic", "shuffled", "random")]
         peers = [peer(epochs, False), peer(epochs, True)]
@@ -68,6 +84,71 @@ def shapes(seed):
     )
 
 
+def fresh_shapes(seed, folder):
+    """Drawn from the seed, so that nothing can have been tuned to them."""
+    random = np.random.default_rng(seed)
+    widths = np.geomspace(2, 900, 9) * random.uniform(1, 1.6, 9)
+    cells = 10 ** random.uniform(4.5, 6.7, 9)
+    sizes = [
+        (int(max(cell / width, 8 * width)), int(width)) for cell, width in zip(cells, widths, strict=True)
+    ]
+    shapes(seed, [(rows, width, max(10, 1_000_000 // (rows * (width + 8) // 8))) for rows, width in sizes])
+
+
+def many_classes(seed, folder):
+    heading("Rows x features, classes, epochs", "Ours", "Faster peer", "Ratio")
+    for rows, features, classes, epochs in CLASS_SHAPES:
+        x, y = noisy_classes(rows, features, classes, seed)
+        ours = Perceptron(order="cyclic", rate=1, epochs=epochs)
+        by_mlpack = partial(mlpack.perceptron, training=x, labels=y.astype(np.uint64), max_iterations=epochs)
+        mine, theirs, mlpacks = race(
+            partial(ours.fit, x, y), partial(peer(epochs, False).fit, x, y), by_mlpack, rounds=3
+        )
+        assert ours.n_steps_ == rows * epochs, "the run stopped early"
+        best, name = min((theirs, "scikit-learn"), (mlpacks, "mlpack"))
+        row(
+            f"{rows:,} x {features}, {classes}, {epochs}",
+            duration(mine),
+            f"{duration(best)}, {name}",
+            f"{best / mine:.1f}x",
+        )
+
+
+def curves(seed, folder):
+    """As `fit --kernel rbf` trains, on a wavy boundary with 5% of the labels flipped."""
+    heading(
+        "Rows x features",
+        "Ours",
+        "`SVC`",
+        "Ratio",
+        "Test accuracy",
+        "`SVC`'s",
+        "Rows that updated",
+        "Peak memory",
+    )
+    for rows, features in ((2000, 2), (2000, 10), (5000, 30), (10_000, 2), (10_000, 10), (10_000, 100)):
+        x, flipped = noisy(rows + 2000, features, seed)
+        x, y = scale(x), flipped * np.where(x[:, 0] ** 2 < 2, 1, -1)
+        settings, goal = fitting.recipe(rows, "rbf")
+        models = Perceptron(**settings.changed(), **goal._asdict()), SVC()
+        mine, theirs = race(*(partial(model.fit, x[:rows], y[:rows]) for model in models), rounds=3)
+        tracemalloc.start()
+        models[0].fit(x[:rows], y[:rows])
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        accuracies = (f"{model.score(x[rows:], y[rows:]):.1%}" for model in models)
+        updated = np.count_nonzero(models[0]._outcome.alpha)
+        row(
+            f"{rows:,} x {features}",
+            duration(mine),
+            duration(theirs),
+            f"{theirs / mine:.1f}x",
+            *accuracies,
+            f"{updated:,}",
+            f"{peak / 1e6:.0f} MB",
+        )
+
+
 def sonar():
     """The data is not ours to ship: set SONAR to a copy of UCI's sonar.all-data."""
     if "SONAR" not in os.environ:
@@ -75,7 +156,9 @@ def sonar():
         return
     data = catalog.load(os.environ["SONAR"])
     ours, theirs = Perceptron(order="cyclic", rate=1, epochs=300_000), peer(SONAR_EPOCHS, False)
-    mine, peers = race(partial(ours.fit, data.x, data.y), partial(theirs.fit, data.x, data.y), rounds=1)
+    mine, peers = race(
+        partial(ours.fit, data.x, data.targets), partial(theirs.fit, data.x, data.targets), rounds=1
+    )
     assert (ours.n_updates_, ours.separated_) == (SONAR_UPDATES, True)
     row("Sonar until separated; scikit-learn", duration(mine), duration(peers), f"{peers / mine:.1f}x")
 
@@ -107,9 +190,7 @@ def going_back(seed):
 
 
 def run(seed, folder):
-    warnings.simplefilter("ignore")  # scikit-learn remarks on not converging
-    ENGINE.compile_now()
-    shapes(seed)
+    shapes(seed, SHAPES)
     print()
     heading("Work; beside", "Ours", "Theirs", "Ratio")
     sonar()

@@ -1,7 +1,9 @@
 """Data and timing that the suites share."""
 
+import os
 import statistics
 import time
+from pathlib import Path
 
 import numpy as np
 
@@ -13,6 +15,42 @@ def noisy(rows, features, seed):
     y = np.where(x @ random.normal(size=features) > 0, 1, -1)
     y[random.permutation(rows)[: rows // 20]] *= -1
     return x, y
+
+
+def noisy_classes(rows, features, classes, seed):
+    """Each row has the class that a random model gives it, but for 5% that are moved to the next."""
+    random = np.random.default_rng([seed, rows, features, classes])
+    x = random.normal(size=(rows, features))
+    directions = random.normal(size=(features, classes))
+    y = (x @ (directions / np.linalg.norm(directions, axis=0))).argmax(axis=1)
+    moved = random.permutation(rows)[: rows // 20]
+    y[moved] = (y[moved] + 1) % classes
+    return x, y
+
+
+def mixed_table(path, rows, seed, gaps=0.01, sizes=(2, 3, 5, 8, 12)):
+    """8 numeric columns, a text column of each size, gaps in three of them, and a noisy label."""
+    import pandas
+
+    random = np.random.default_rng([seed, rows])
+    numbers = random.normal(size=(rows, 8))
+    table = pandas.DataFrame(
+        (numbers * 10.0 ** (np.arange(8) % 4)).round(3), columns=[f"n{n}" for n in range(8)]
+    )
+    score = numbers @ random.normal(size=8) + random.logistic(size=rows)
+    for place, size in enumerate(sizes):
+        codes = random.integers(size, size=rows)
+        table[f"t{place}"] = np.array([f"kind_{place}{code}" for code in range(size)], object)[codes]
+        score += random.normal(size=size)[codes]
+    for name in ("n1", "n5", "t0"):
+        table[name] = table[name].mask(random.random(rows) < gaps)
+    table.assign(label=np.where(score > 0, "yes", "no")).to_csv(path, index=False)
+    return path
+
+
+def public_tables(pattern):
+    """They are not ours to ship: set TABLES to a folder of them."""
+    return sorted(Path(os.environ["TABLES"]).glob(pattern)) if "TABLES" in os.environ else []
 
 
 def write_csv(path, x, y):

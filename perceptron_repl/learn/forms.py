@@ -250,6 +250,6 @@ class Kernelised(Dual):
     def _parts(self, weights: Floats) -> tuple[Straight | Curved, Floats]:
         bias = self.task.width
         used = np.flatnonzero(weights[:, bias + 1 :].any(axis=0))
-        return Curved(self.straight, self.kernel, self.points[used]), weights[
-            :, np.append(used + bias + 1, bias)
-        ]
+        return Curved(self.straight, self.kernel, self.points[used]), weights.take(
+            np.append(used + bias + 1, bias), axis=1
+        )

@@ -35,7 +35,7 @@ class Record(NamedTuple):
     """Room to note each step in; empty when nobody is reading."""
 
     visits: Ints  # the row, its best rival, whether it was a mistake, and whether the weights changed
-    scores: Floats  # the lead over that rival, and the rival's score
+    scores: Floats  # the lead over that rival, and the score as a query would give it
     weights: Floats  # after each update
 
 
@@ -153,9 +153,12 @@ def note(
     record.visits[turn, 0], record.visits[turn, 1] = row, rival
     record.visits[turn, 2], record.visits[turn, 3] = mistake, update
     # Added up exactly, so that even the last digit is the same whether or not the loop is compiled.
-    record.scores[turn, 0] = ties.exact_lead(task, weights, row, task.labels[row], rival, 0.0)
-    if len(weights) > 1:
-        record.scores[turn, 1] = ties.exact_lead(task, weights, row, rival, NONE, 0.0)
+    label = task.labels[row]
+    record.scores[turn, 0] = lead = ties.exact_lead(task, weights, row, label, rival, 0.0)
+    if len(weights) == 1:
+        record.scores[turn, 1] = lead * (label - rival)
+    else:
+        record.scores[turn, 1] = ties.exact_lead(task, weights, row, label if lead > 0 else rival, NONE, 0.0)
 
 
 def prefetch(task: Task, visits: Ints, turn: int) -> None:

@@ -124,19 +124,16 @@ class Run:
     def _read(self, record: Record, before: State, after: State) -> Steps:
         taken = after.step - before.step
         rows, rivals, mistakes, updated = record.visits[:taken].T
-        labels, (leads, rival_scores) = (
-            self.data.targets[rows],
-            finite(self.form.scores(record.scores[:taken])).T,
-        )
+        labels = self.data.targets[rows]
+        leads, scores = finite(self.form.scores(record.scores[:taken])).T
         wins_tie = labels > rivals if self.form.task.tie > 0 else labels < rivals
         is_right = (leads > 0) | ((leads == 0) & wins_tie)
-        is_two_sided = len(before.weights) == 1
         return Steps(
             step=np.arange(before.step, after.step) + 1,
             row=rows,
             rival=rivals,
             predicted=np.where(is_right, labels, rivals),
-            score=leads * (labels - rivals) + 0.0 if is_two_sided else rival_scores + leads * is_right,
+            score=scores,
             lead=leads,
             mistake=mistakes > 0,
             updated=updated > 0,

@@ -14,13 +14,14 @@ from perceptron_repl.shell import signals
 
 T = TypeVar("T")
 
+# Asking where the cursor is costs a round trip, and a second's stall if the terminal never answers.
+os.environ["PROMPT_TOOLKIT_NO_CPR"] = "1"
+
 
 def run_guarded(
     app: Application[Any], run: Callable[..., T], pre_run: Callable[[], object] | None = None
 ) -> T:
     """`run` is the application's own method, or its session's. A signal ends it in good order."""
-    # Asking where the cursor is costs a round trip, and a second's stall if the terminal never answers.
-    os.environ["PROMPT_TOOLKIT_NO_CPR"] = "1"
     loops: list[asyncio.AbstractEventLoop] = []
     signalled: list[bool] = []
 

@@ -13,7 +13,7 @@ def test_the_main_job_fits_one_screen(size):
     terminal = Terminal(size=size)
     terminal.press("100\r", r"x1,x2>\n eight-points, 8 rows \| step 100 \| \d+ updates \| 0 wrong")
     lines = terminal.text.splitlines()
-    assert lines[2].startswith("x2") and lines[-4].startswith("w = (") and "Separated" in terminal.text
+    assert lines[2].startswith("x2") and "\nw = (" in terminal.text and "Separated" in lines[-3]
     assert len(re.findall(rb"\d +\d +\d +\d +[-+]1 ", terminal.raw)) == 100
     terminal.press("2,5\r", r"\+1  score.*\nx1,x2>")
     assert b"\x1b[6n" not in terminal.raw

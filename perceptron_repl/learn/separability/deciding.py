@@ -66,9 +66,10 @@ def _decide(demands: Demands) -> Separable | Inseparable | None:
             suspects = demands.products(solved.weights).argsort()[: demands.size + 1]
         else:
             involved = solved.shares > 1e-12 * solved.shares.max()
-            suspects = solved.demands[involved]
-            if proofs.cancel_out(demands.vectors(suspects), solved.shares[involved]):
-                return Inseparable(np.unique(demands.rows(suspects)))
+            witness = solved.demands[involved]
+            if proofs.cancel_out(demands.vectors(witness), solved.shares[involved]):
+                return Inseparable(np.unique(demands.rows(witness)))
+            suspects = solved.demands[solved.shares > 1e-6 * solved.shares.max()]
         if not len(suspects):
             return None
         in_view = demands.points[demands.rows(suspects)]  # from afar, a gap between these may not show

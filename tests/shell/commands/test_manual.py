@@ -91,5 +91,5 @@ def test_the_lines_that_messages_suggest_run(shell, lines):
         if line in ("model", "plot weights", "log epochs", "why"):
             shell.attempt("train 5")
             shell.attempt("2,5")
-        if line != "load":  # which is named, not given whole
+        if line not in ("load", "watch", "trials"):  # these are only named
             shell.text(line)
