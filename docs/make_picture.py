@@ -4,6 +4,7 @@ With the `test` extra installed: python docs/make_picture.py
 """
 
 import os
+import random
 import sys
 import tempfile
 import time
@@ -14,17 +15,20 @@ from pathlib import Path
 import pexpect
 import pyte
 
-COLUMNS, LINES = 116, 32
+COLUMNS, LINES = 132, 30
 WIDTH, HEIGHT, BORDER = 10, 20, 14  # of a cell, and around the screen, in pixels
 INK, PAPER = "dde1e8", "16181d"
+SEED, UPDATE = 8, 10
 RIGHT = "\x1b[C"
+CHANCE = random.Random(SEED)
+POINTS = [(CHANCE.randint(-20, 20) / 10, CHANCE.randint(-20, 20) / 10) for _ in range(50)]
+ROWS = [f"add {x},{y} {'+1' if x + y > -0.6 else '-1'}" for x, y in POINTS if abs(x + y + 0.6) > 0.15]
 # The keys to press, each with what the screen then says.
 SCRIPT = [
     ("", "iterations>"),
-    ("generate line --points 40 --seed 5\r", "40 rows"),
-    ("watch --seed 2 --rate 0.5\r", "? keys"),
+    ("\r".join(["clear", *ROWS, "watch --order cyclic --rate 0.5\r"]), "? keys"),
     ("G", "finished"),
-    ("g" + RIGHT * 7, "update 7 of"),
+    ("g" + RIGHT * UPDATE, f"update {UPDATE} of"),
 ]
 BRAILLE_DOTS = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)]  # for each bit: across, down
 # Fonts leave gaps between lines, so these are drawn: the ways from the middle of the cell.

@@ -13,11 +13,12 @@ from prompt_toolkit.layout.utils import explode_text_fragments
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
 from prompt_toolkit.output import ColorDepth
 
+from perceptron_repl import progress
 from perceptron_repl.shell.playground.controls import Playground
+from perceptron_repl.shell.playground.waiting import LEAVING_KEYS, Waiting
 from perceptron_repl.shell.terminal import run_application
 from perceptron_repl.view.text import pad
 
-_LEAVING = "q", "Q", "c-c", "c-d", "escape"
 _REST_SECONDS = 0.005
 _CODES, _RESET = re.compile(r"((?:\x1b\[[\d;]*m)+)"), "\x1b[0m"
 
@@ -73,7 +74,7 @@ def _bindings(playground: Playground) -> KeyBindings:
         for names, action in keys.actions.items():
             for name in names.split():
                 bindings.add(name)(partial(on_key, action))
-    for name in _LEAVING:
+    for name in LEAVING_KEYS:
         bindings.add(name, eager=True)(lambda event: event.app.exit())
     return bindings
 
@@ -90,7 +91,10 @@ def play(playground: Playground, in_colour: bool, true_colour: bool) -> None:
     )
 
     async def keep_time() -> None:
+        waiting = Waiting(app)
+        progress.listeners.append(waiting.on_progress)  # until the application ends
         while not app.is_done:
+            waiting.on_rest()
             if playground.tick():
                 app.invalidate()
             await asyncio.sleep(_REST_SECONDS)

@@ -58,8 +58,8 @@ class Panel:
 
 def _curve(screen: Screen, counts: list[int], margin: int, height: int) -> list[str]:
     """Bars, with the greatest count beside the top of them."""
-    bars, top = _ASCII_BARS if screen.ascii else _BARS, max(counts)
-    eighths = [math.ceil(8 * height * count / max(top, 1)) for count in counts]
+    bars, top = _ASCII_BARS if screen.ascii else _BARS, max(*counts, 1)
+    eighths = [math.ceil(8 * height * count / top) for count in counts]
     lines = []
     for level in reversed(range(height)):
         label = top if level == height - 1 else 0 if level == 0 else ""

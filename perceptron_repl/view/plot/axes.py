@@ -53,7 +53,8 @@ class Axis(NamedTuple):
         """
         finest = self.span / cells
         if self.values and finest <= 1:
-            return self._on_grid(cells, 1 / int(1 / finest), 1)
+            each = int(1 / finest + 1e-9)
+            return self._on_grid(cells, 1 / each, math.ceil(gap / 2 / each))  # names can be shortened
         first, *coarser = islice(round_numbers(max(finest * gap, self.whole)), 3)
         step, size = first, first / int(first / finest + 1e-9)
         for other in coarser:

@@ -13,6 +13,17 @@ from perceptron_repl.view.plot.palette import INK, PAPER, SLATE, looks
 
 TINTS = (0.08, 0.13, 0.18, 0.23, 0.28)  # in true colour, from a region's border inwards
 FLAT_TINT = 0.2
+_AROUND_A_TIP = (
+    (2, 0),
+    (1, 1),
+    (0, 1),
+    (3, 0),
+    (1, 0),
+    (-2, 1),
+    (2, -1),
+    (-2, 0),
+    (0, 0),
+)  # onwards: across, up
 _BURYING_ROWS, _BURYING_SHARE = 300, 0.2
 
 
@@ -24,12 +35,16 @@ class Drawing:
         self.notes = list(figure.notes)
         self.row_cells: Ints = np.empty(0, int)  # where each row is drawn
         self.has_mixed = self.has_wrong = False
+        self._kept: set[int] = set()  # the cells that a label must not cover
         self._scores: dict[Field, Floats] = {}
         self._regions = self._tint(figure.regions) if figure.regions else None
         self._borders = self._trace_borders()
         self._draw_lines()
         if figure.rows:
             self._draw_rows(figure.rows)
+        for stroke in figure.strokes:
+            if stroke.label:
+                self._label(stroke)
         if self._regions is not None and not screen.colour:
             self._name_regions(self._regions)
 
@@ -63,30 +78,32 @@ class Drawing:
         return traced
 
     def _draw_lines(self) -> None:
+        canvas = self.canvas
         for border, dots in zip(self.figure.borders, self._borders, strict=True):
-            self.canvas.stroke(dots, border.pen)
+            canvas.stroke(dots, border.pen)
         for stroke in self.figure.strokes:
-            self.canvas.stroke(raster.stroke_dots(self.canvas, stroke), stroke.pen)
-        labelled: list[int] = []
+            canvas.stroke(raster.stroke_dots(canvas, stroke), stroke.pen)
         for stroke in self.figure.strokes:
-            end = int(self._cells_of((stroke.xs[-1:], stroke.ys[-1:]))[0])
             if stroke.is_arrow:
-                self._draw_head(stroke, end)
-            elif stroke.label:
-                self.canvas.put(end - labelled.count(end), stroke.label, stroke.pen.colour)
-                labelled.append(end)
+                heads = ">>^<<<v>" if canvas.screen.ascii else "▶◥▲◤◀◣▼◢"
+                eighths = math.atan2(stroke.ys[1] - stroke.ys[0], stroke.xs[1] - stroke.xs[0]) / math.tau * 8
+                canvas.put(self._end_of(stroke), heads[round(eighths) % 8], stroke.pen.colour)
 
-    def _draw_head(self, arrow: Stroke, tip: int) -> None:
-        """With its label just past it, in a cell that no row has."""
-        canvas, across, up = self.canvas, arrow.xs[1] - arrow.xs[0], arrow.ys[1] - arrow.ys[0]
-        heads = ">>^<<<v>" if canvas.screen.ascii else "▶◥▲◤◀◣▼◢"
-        canvas.put(tip, heads[round(math.atan2(up, across) / math.tau * 8) % 8], arrow.pen.colour)
-        if arrow.label and self.figure.rows:
-            taken = self._cells_of(self.figure.rows.places)
-            steps = np.array([2, 3, 1, -2]) * (1 if across >= 0 else -1)
-            beside = [tip + step for step in steps if 0 <= tip % canvas.columns + step < canvas.columns]
-            free = next((cell for cell in beside if cell not in taken), tip)
-            canvas.put(free, arrow.label, PAPER, arrow.pen.colour)
+    def _end_of(self, stroke: Stroke) -> int:
+        return int(self._cells_of((stroke.xs[-1:], stroke.ys[-1:]))[0])
+
+    def _label(self, stroke: Stroke) -> None:
+        """In an empty cell just past its end or, failing that, in any that has no row."""
+        canvas, (row, column) = self.canvas, divmod(self._end_of(stroke), self.canvas.columns)
+        across, up = (1 if values[-1] >= values[0] else -1 for values in (stroke.xs, stroke.ys))
+        moves = _AROUND_A_TIP if stroke.is_arrow else [(step, 0) for step in (1, 0, -1, -2, -3, -4)]
+        places = ((row + up * dy, column + across * dx) for dx, dy in moves)
+        cells = [
+            y * canvas.columns + x for y, x in places if 0 <= y < canvas.rows and 0 <= x < canvas.columns
+        ]
+        ranked = sorted(cells, key=lambda cell: (cell in self._kept, not canvas.empty.flat[cell]))
+        canvas.put(ranked[0], stroke.label, PAPER, stroke.pen.colour)
+        self._kept.add(ranked[0])
 
     def _draw_rows(self, rows: Rows) -> None:
         cells = self._cells_of(rows.places)
@@ -94,6 +111,7 @@ class Drawing:
             cells = raster.into_regions(cells, rows.regions, self._regions)
         self.row_cells, marks = cells, marks_of(rows, cells, len(self.looks))
         self.has_wrong, self.has_mixed = bool(marks.wrong.any()), bool(marks.mixed.any())
+        self._kept.update(marks.cells.tolist())
         self.notes += filter(None, [marks.note])
 
         self._draw_marks(marks, ~marks.wrong)

@@ -74,6 +74,8 @@ def _scorer(scene: Scene) -> tuple[Scorer | None, str]:
     if model.planes is None or len(model.planes) > 1:
         return model.class_scores, "score"
     length = math.hypot(*model.planes[0, :-1])
+    if abs(float(model.planes[0, -1])) >= 1e200 * length:  # distances would overflow
+        return model.class_scores, "score"
     return lambda x: model.class_scores(x) / length, "distance from the boundary"
 
 

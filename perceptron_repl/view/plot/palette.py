@@ -16,7 +16,7 @@ class Colour(NamedTuple):
         return Colour((red, green, blue), self.pale_code)
 
 
-PAPER, INK, GREY = Colour((255, 255, 255), 231), Colour((20, 24, 33), 16), Colour((105, 112, 125), 242)
+PAPER, INK, GREY = Colour((255, 255, 255), 231), Colour((20, 24, 33), 16), Colour((88, 95, 108), 240)
 ORANGE, BLUE = Colour((217, 95, 2), 166, 223), Colour((16, 98, 204), 26, 153)
 GREEN, PURPLE = Colour((16, 128, 60), 28, 157), Colour((128, 56, 190), 91, 183)
 RED, MAGENTA = Colour((208, 28, 48), 160, 217), Colour((200, 24, 150), 163, 225)
@@ -33,7 +33,7 @@ class Pen(NamedTuple):
 
 
 BOUNDARY, OLD_BOUNDARY, EDGE = Pen(INK, "*"), Pen(GREY, ":", broken=True), Pen(INK, ":", broken=True)
-WEIGHTS, OLD_WEIGHTS, UPDATE = Pen(GREEN, "#", heavy=True), Pen(GREY, "'", broken=True), Pen(MAGENTA, "+")
+WEIGHTS, OLD_WEIGHTS, UPDATE = Pen(GREEN, "#", heavy=True), Pen(GREY, "'", broken=True), Pen(MAGENTA, "%")
 
 
 class Look(NamedTuple):

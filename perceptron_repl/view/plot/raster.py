@@ -40,7 +40,7 @@ def stroke_dots(canvas: Canvas, stroke: Stroke) -> Mask:
     trail = np.interp(np.linspace(0, travelled[-1], int(3 * travelled[-1]) + 2), travelled, path)
     up, across = trail.imag.clip(0, dots.shape[0] - 1), trail.real.clip(0, dots.shape[1] - 1)
     dots[up.astype(int), across.astype(int)] = True
-    if stroke.pen.heavy:
+    if stroke.pen.heavy and not canvas.screen.ascii:
         dots[1:] |= dots[:-1]
         dots[:, 1:] |= dots[:, :-1]
     return dots

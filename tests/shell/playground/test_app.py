@@ -1,9 +1,12 @@
 """`watch` in a real pseudo-terminal."""
 
 import re
+import shlex
 import signal
+import termios
 
 import pytest
+from conftest import PROGRAM
 from picture import Picture
 from terminal import LEFT, RIGHT, Terminal, click
 
@@ -93,3 +96,32 @@ def test_a_signal_leaves_the_terminal_as_it_was_and_keeps_the_rows(ending):
     terminal = Terminal()
     terminal.press("load last\r", r"2 rows \|")
     terminal.leave()
+
+
+def test_slow_work_says_so_and_can_be_left(tmp_path):
+    pytest.importorskip("numba")
+    terminal = watching(line="generate line --points 100000 --seed 1\rwatch", NUMBA_CACHE_DIR=str(tmp_path))
+    terminal.wait(r"Compiling.*\(q leaves\)")
+    terminal.child.send("q")
+    while b"\x1b[?1049l" not in terminal.raw:
+        assert terminal.read() or terminal.child.isalive()
+    assert not list(tmp_path.glob("*.*"))  # it left before the compiled loop was there
+    terminal.child.kill(signal.SIGTERM)
+    terminal.assert_left_as_found(128 + signal.SIGTERM)
+
+
+def test_ctrl_z_suspends_and_fg_redraws(monkeypatch):
+    # Only a shell with job control can suspend its child.
+    monkeypatch.setattr("terminal.PROGRAM", ["bash", "--norc", "--noediting", "-i"])
+    terminal = Terminal(PS1="iterations> ")
+    terminal.press(shlex.join([*PROGRAM, "xor"]) + "\r", "not trained")
+    terminal.press("watch\r", "q leave")
+    terminal.press(" \x1a", "Stopped")
+    assert_screen_and_mouse_are_back(terminal)
+    assert termios.tcgetattr(terminal.child.child_fd) == terminal.modes
+    terminal.screen.erase_in_display(2)
+    terminal.press("fg\r", "paused.*q leave")
+    terminal.press(click(*Picture(terminal.screen).on_screen((0.5, 0.5))), "row 5")
+    terminal.press("q", r"5 rows \|")
+    terminal.child.send("q\r")
+    terminal.child.close(force=True)
