@@ -79,7 +79,9 @@ def _spooled(pipe: io.BufferedReader) -> Iterator[Any]:
         lines = 0
         while block := pipe.read1(MAX_LINE_BYTES):
             copy.write(block)
-            lines += block.count(b"\n")
+            lines += block.count(b"\n") or block.count(b"\r")
+            if not lines and copy.tell() > 2 * MAX_LINE_BYTES:
+                break  # enough to refuse it for its first line
             check_size(lines - _SPARE_LINES, 1)
             check_bytes(copy.tell(), packed=copy.tell())
             progress.report(f"Receiving: {copy.tell() // 1_000_000:,} MB")

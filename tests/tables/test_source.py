@@ -25,6 +25,10 @@ def test_standard_input_cannot_bring_both_lines_and_a_table():
     assert done.returncode == 1 and "-c" in done.stderr
 
 
+def test_an_endless_line_is_refused():
+    assert "A line is over" in program("-c", "load -", typed="1" * 5_000_000).stderr
+
+
 @pytest.mark.parametrize("content", [ROWS.encode(), gzip.compress(ROWS.encode())], ids=["plain", "packed"])
 def test_a_named_pipe(shell, content):
     os.mkfifo("pipe")
