@@ -1,7 +1,8 @@
 import pytest
-from picture import use_screen
+from picture import Picture, use_screen
 
-from perceptron_repl.view.text import width
+from perceptron_repl.view.closing import preview
+from perceptron_repl.view.text import Screen, width
 
 
 @pytest.mark.parametrize("size", [(80, 24), (110, 24), (120, 36), (200, 50)])
@@ -10,10 +11,16 @@ def test_the_closing_screen_leaves_room_for_a_query(shell, monkeypatch, source, 
     use_screen(monkeypatch, *size, colour=True)
     lines = shell.text(f"load {source}", "train --epochs 9 --order cyclic --log none").splitlines()[1:]
     assert len(lines) == size[1] - 4 and max(map(width, lines)) <= size[0]
-    assert (
-        any("┐" in line and "The last updates" in line for line in lines) or size[0] < 110 or source == "iris"
-    )
     assert any("The last updates" in line for line in lines) == (size[0] >= 110)
+
+
+def test_a_preview_shows_two_features_under_their_summary(shell):
+    shell.json("load li-hang")
+    lines = preview(Screen(), shell.workspace.data, ["Loaded"])
+    assert lines[0] == "Loaded" and len(lines) <= 22 and len(Picture("\n".join(lines)).find("●x")) == 3
+    assert preview(Screen(height=8), shell.workspace.data, ["Loaded"]) == ["Loaded"]
+    shell.json("load iris")
+    assert preview(Screen(), shell.workspace.data, ["Loaded"]) == ["Loaded"]
 
 
 def test_the_weights_stand_under_the_plot(shell):

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from perceptron_repl.data import classes
 from perceptron_repl.data.randomness import seed_or_fresh
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn.run import Run
@@ -15,8 +16,9 @@ from perceptron_repl.shell.workspace import Work, Workspace
 def _board(workspace: Workspace, given: dict[str, Any]) -> Board:
     data, run, settings = workspace.now.data, workspace.now.run, workspace.settings(given)
     if given or run is None:
-        # Rows of one class wait for a click to bring the other.
-        run = Run(data, settings) if data and len(data.schema.classes) > 1 else None
+        names = data.schema.classes if data else ()
+        # Rows of one class, whose name does not say its side, wait for a click to bring the other.
+        run = Run(data, settings) if data and (len(names) > 1 or classes.sides_around(names[0])) else None
     return Board(data, run, settings, run.seed if run else seed_or_fresh(settings.seed))
 
 

@@ -48,7 +48,7 @@ def _placement(figure: Figure, plane: Floats, tips: Floats) -> tuple[Floats, flo
         if (start < low).any() or (start > high).any():
             return 0
         ahead = np.where(tips > 0, high - start, start - low)
-        return 0.95 / float((np.abs(tips) / np.maximum(ahead, (high - low) * 1e-9)).max())
+        return 1 / float((np.abs(tips) / np.maximum(ahead, (high - low) * 1e-9)).max())
 
     length = math.hypot(*plane[:2]) or math.inf
     on_boundary = middle - plane[:2] / length * (middle @ plane[:2] + plane[2]) / length

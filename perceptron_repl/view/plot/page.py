@@ -52,7 +52,7 @@ def _canvas(screen: Screen, figure: Figure, rows: int) -> Canvas:
     while True:  # the labels of y leave less room for x, which at equal scale may change them
         columns = max(4, screen.width - margin - 3)
         wanted = at_equal_scale(x, y, columns, rows, _CELL_TALLNESS) if figure.equal_scale else y
-        fitted = wanted.fitted(rows, 1 if rows < 7 else 2 if rows < 24 else 3)
+        fitted = wanted.fitted(rows, 1 if rows < 10 else 2 if rows < 24 else 3)
         needed = max(map(width, y_labels(screen, fitted)), default=0)
         if needed <= margin:
             break

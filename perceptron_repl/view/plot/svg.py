@@ -179,7 +179,8 @@ class _Panel:
         for symbol, name in self._key_entries():
             words = Screen().shorten(name, 40)
             size = 46 + parts.text_width(words)
-            if across + size > _WIDTH:
+            starts_the_sum = any(name == text for _, text in self.figure.sum_key[:1])
+            if across + size > _WIDTH or starts_the_sum:
                 across, self.key_lines = 0, self.key_lines + 1
             placed.append((symbol, words, across + 12 + 1j * _LINE * self.key_lines))
             across += size

@@ -71,6 +71,15 @@ def test_a_finished_run_is_left_as_it_was():
     terminal.leave()
 
 
+@pytest.mark.parametrize(("label", "first"), [("+1", "Separated: the one row"), ("cat", "Click to add")])
+def test_rows_of_one_class(label, first):
+    terminal = watching(line=f"clear\radd 1,1 {label}\rwatch")
+    terminal.wait(first)
+    terminal.press("c" + "W\r", "Separated: all 2")
+    terminal.press("q", r"2 rows \|")
+    terminal.leave()
+
+
 def test_a_frame_sends_only_what_changed():
     terminal = watching(line="generate line --seed 3\rwatch --seed 1", size=(120, 36))
     terminal.press("g" + RIGHT * 20, r"update 20 of \d+  paused")
