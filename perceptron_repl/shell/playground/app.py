@@ -1,6 +1,7 @@
 """The playground on prompt_toolkit: full screen, with the mouse, sending only what changed."""
 
 import asyncio
+import gc
 import re
 from collections.abc import Callable
 from functools import lru_cache, partial
@@ -95,6 +96,7 @@ def play(playground: Playground, in_colour: bool, true_colour: bool) -> None:
         progress.listeners.append(waiting.on_progress)  # until the application ends
         while not app.is_done:
             waiting.on_rest()
+            gc.collect(0)  # a little at a time, or now and then it would hold up a key
             if playground.tick():
                 app.invalidate()
             await asyncio.sleep(_REST_SECONDS)
