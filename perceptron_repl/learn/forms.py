@@ -12,13 +12,12 @@ from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn import grid, jit, ties
 from perceptron_repl.learn.inputs import Curved, Straight, standardising
 from perceptron_repl.learn.kernels import MAX_DUAL_ROWS, Kernel
-from perceptron_repl.learn.model import Model, in_own_units, length
+from perceptron_repl.learn.model import Model, Verdict, in_own_units, length
 from perceptron_repl.learn.settings import TIES, Settings
 from perceptron_repl.learn.task import Noise, Task
 from perceptron_repl.wording import counted
 
 _LARGEST = 1e250  # of a term of a score, which leaves room to add them up
-_NO_SLOTS = np.empty(0, np.int64)
 
 
 def form_for(data: Dataset, settings: Settings, start: tuple[float, ...]) -> "Primal":
@@ -80,7 +79,6 @@ class Primal:
             tie=TIES[settings.tie],
             dual=settings.form == "dual",
             curved=settings.is_curved,
-            slots=np.full(len(self.data), -1) if settings.is_curved else _NO_SLOTS,
             scores=np.empty(self._vectors),
             noise=noise,
         )
@@ -116,6 +114,10 @@ class Primal:
         tie, margin = self.task.tie, self.settings.margin
         return Model(self.data.schema, inputs, vectors, unit, noise, tie, margin, self.in_fractions)
 
+    def judged(self, weights: Floats, steps: int = 1) -> tuple[Model, Verdict]:
+        model = self.model(weights, steps)
+        return model, model.judge(self.data)
+
     def _parts(self, weights: Floats) -> tuple[Straight | Curved, Floats]:
         return self.straight, np.ascontiguousarray(weights[:, : self.task.width + 1])
 
@@ -145,9 +147,6 @@ class Primal:
 
     def gram(self) -> Floats | None:
         return None
-
-    def fetch(self, row: int) -> None:
-        """Work out what the loop needs of a row before it can add it."""
 
     @property
     def cells(self) -> int:
@@ -201,7 +200,7 @@ class Dual(Primal):
 
 
 class Kernelised(Dual):
-    """w is kept as its product with each row. A row's inner products are worked out when it first updates."""
+    """w is kept as its product with each row. See `gram`."""
 
     def _choose_inputs(self) -> tuple[Straight, bool]:
         straight, whole = super()._choose_inputs()
@@ -220,25 +219,27 @@ class Kernelised(Dual):
             if square > _LARGEST ** (1 / self.kernel.degree):
                 raise PerceptronError("The kernel's values would overflow. Add --scale, or lower --degree.")
             self._largest = square**self.kernel.degree
-        with np.errstate(over="ignore"):
-            sides = (self.kernel.left, self.kernel.right)
-            self._left, self._right = (side(points, points[:1], self.straight.one) for side in sides)
-        if float(np.abs(self._left).max()) * float(np.abs(self._right).max()) > _LARGEST:
-            raise PerceptronError("The kernel's values would overflow. Add --scale, or lower --gamma.")
-        self.unit, self._fetched = grid.on_paper(self.settings.rate), 0
-        self._store = np.empty((min(len(points), 64), len(points)))
+        self.unit, rows = grid.on_paper(self.settings.rate), len(points)
         one = Curved(self.straight, self.kernel, points).one
-        self.task = self._task(jit.read_only(self._store), len(points), one, 1, 1, Noise(0.0, ties.SLACK))
+        products = np.empty((rows, rows))  # it takes memory only where it is written to
+        self.task = self._task(products, rows, one, 1, 1, Noise(0.0, ties.SLACK))._replace(
+            columns=np.column_stack([points, np.full(rows, float(self.straight.one))]).T.copy(),
+            slots=np.append(np.full(rows, -1), 0),
+            gamma=float(self.kernel.gamma),
+            degree=self.kernel.degree,
+        )
 
-    def fetch(self, row: int) -> None:
-        if self._fetched == len(self._store):
-            rows = len(self.points)
-            self._store = np.empty((min(2 * self._fetched, rows), rows))  # memory is taken only when written
-            self._store[: self._fetched] = self.task.rows
-            self.task = self.task._replace(rows=jit.read_only(self._store))
-        self.kernel.finish(np.dot(self._left[row], self._right, out=self._store[self._fetched]))
-        self.task.slots[row] = self._fetched
-        self._fetched += 1
+    def judged(self, weights: Floats, steps: int = 1) -> tuple[Model, Verdict]:
+        """The products with w are at hand, and save working out every kernel again."""
+        model, rows = self.model(weights, steps), self.task.width
+        scores = weights[:, :rows] + weights[:, rows : rows + 1] * self.task.one
+        # A sum over steps is one over the same mistakes, each counted up to that many times.
+        doubt = 2 * steps * self.task_for(weights / steps, rows).doubt
+        return model, model.judge_by(scores, doubt, self.data.x, self.data.targets)
+
+    @property
+    def cells(self) -> int:
+        return int(self.task.slots[-1]) * self.task.width
 
     def task_for(self, weights: Floats, mistakes: int) -> Task:
         task = self.task

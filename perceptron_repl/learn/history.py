@@ -37,7 +37,7 @@ def epochs(run: Run, wanted: range) -> Iterator[Epoch]:
     for epoch in progress.each("Replaying", wanted):
         state = run.state_at(min(epoch * rows, run.state.step))
         model = run.model_at(state)
-        yield Epoch(epoch, state.updates - before.updates, model.judge(run.data).wrong, model)
+        yield Epoch(epoch, state.updates - before.updates, run.verdict_at(state).wrong, model)
         before = state
 
 

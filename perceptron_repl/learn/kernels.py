@@ -16,33 +16,16 @@ class Kernel(NamedTuple):
 
     def products(self, points: Floats, others: Floats, one: int = 1) -> Floats:
         """Of each of `points` with each of `others`, all counted in units of 1/`one`."""
-        return self.finish(self.left(points, others[:1], one) @ self.right(others, others[:1], one))
-
-    # Each kernel is a function of one product of matrices. The right one can be made once, for many rows.
-    # rbf measures from a point of the data, or squares far from 0 would drown the distances.
-
-    def left(self, points: Floats, origin: Floats, one: int) -> Floats:
-        if self.name != "rbf" or not len(origin):
-            return self.right(points, origin, one).T
-        points = points - origin
-        squares = np.einsum("ij,ij->i", points, points)
-        return self.gamma * np.column_stack([2 * points, -squares, np.full(len(points), -1.0)])
-
-    def right(self, points: Floats, origin: Floats, one: int) -> Floats:
-        ones = np.full(len(points), float(one * (self.name != "linear")))
-        if self.name != "rbf" or not len(origin):
-            return np.vstack([points.T, ones])
-        points = points - origin
-        return np.vstack([points.T, ones, np.einsum("ij,ij->i", points, points)])
-
-    def finish(self, products: Floats) -> Floats:
-        """In place."""
-        if self.name == "rbf":
-            # Clipped below too, as results that underflow take a hundred times longer.
-            np.exp(products.clip(-700, 0, out=products), out=products)
-        elif self.name == "poly":
-            products **= self.degree
-        return products
+        if self.name != "rbf" or not len(others):
+            products = points @ others.T
+            return products if self.name == "linear" else np.asarray((products + float(one * one)) ** self.degree)
+        # Measured from a point of the data, or squares far from 0 would drown the distances.
+        points, others = points - others[0], others - others[0]
+        exponents: Floats = (2 * self.gamma * points) @ others.T
+        exponents -= self.gamma * np.einsum("ij,ij->i", points, points)[:, None]
+        exponents -= self.gamma * np.einsum("ij,ij->i", others, others)
+        # Clipped below too, as results that underflow take a hundred times longer.
+        return np.exp(exponents.clip(-700, 0, out=exponents), out=exponents)
 
     def __str__(self) -> str:
         formulas = {

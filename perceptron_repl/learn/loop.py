@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from perceptron_repl.data.arrays import Floats, Ints
-from perceptron_repl.learn import rule, ties
+from perceptron_repl.learn import gram, rule, ties
 from perceptron_repl.learn.task import Task
 
 AS_GIVEN, FIRST_MISTAKE, RANDOM_MISTAKE = range(3)  # how a step picks its row
@@ -52,13 +52,9 @@ def judge(task: Task, weights: Floats, row: int) -> tuple[bool, int]:
 
 
 def advance(task: Task, plan: Plan, state: State, visits: Ints, record: Record) -> tuple[int, ...]:
-    """Take a step for each of `visits`, changing the state's arrays.
-
-    Returns a row whose inner products it needs to go on, or NONE, and then the state's new counts.
-    """
+    """Take a step for each of `visits`, changing the state's arrays, and return its new counts."""
     weights, pocket, lag, pending, step, updates, last_update, last_mistake, pocket_mistakes = state
     next_look = step + plan.patience - (step - last_update) % plan.patience
-    wanted = NONE
     for turn in range(len(visits)):
         row = visits[turn]
         if plan.fetch_ahead:
@@ -69,8 +65,7 @@ def advance(task: Task, plan: Plan, state: State, visits: Ints, record: Record) 
                 break
         mistake, rival = judge(task, weights, row)
         if mistake and task.curved and task.slots[row] == NONE:
-            wanted = row
-            break
+            gram.fill(task, row)
         step += 1
         last_mistake = step if mistake else last_mistake
         is_update = mistake
@@ -99,7 +94,7 @@ def advance(task: Task, plan: Plan, state: State, visits: Ints, record: Record) 
             if first_mistake(task, weights) == NONE:
                 break
             next_look += plan.patience
-    return wanted, step, updates, last_update, last_mistake, pocket_mistakes
+    return step, updates, last_update, last_mistake, pocket_mistakes
 
 
 def errs_on(task: Task, weights: Floats, row: int) -> bool:

@@ -1,7 +1,7 @@
 """A trained model: its predictions, its scores, and how it fares on data."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -19,6 +19,8 @@ from perceptron_repl.learn.settings import Settings
 from perceptron_repl.learn.task import Noise
 
 _CELLS_AT_A_TIME = 1 << 16  # they stay in the processor's cache
+_LEAST_ROWS_AT_A_TIME = 256  # or a product of matrices runs at a fraction of its speed
+_SURELY_FINITE = 1e280  # a doubt below this means that no score can have overflowed
 
 
 class Verdict(NamedTuple):
@@ -77,36 +79,63 @@ class Model:
         return not self.coefficients[:, :-1].any()
 
     def predict(self, x: Floats) -> Ints:
-        return np.concatenate([self._decide(rows, self._quick(rows))[0] for _, rows in self._rows(x)])
+        return np.concatenate([self._winners(rows, *self._quick(rows)) for _, rows in self._rows(x)])
 
     def answer(self, x: Floats) -> tuple[Ints, Floats]:
         """Each row's class and its score: the signed one of two classes, or the winner's of many."""
         predicted, scores = np.empty(len(x), np.int8), np.empty(len(x))
         for piece, rows in self._rows(x):
-            predicted[piece], scores[piece] = self._decide(rows, self._quick(rows))
+            quick, doubt = self._quick(rows)
+            predicted[piece] = winners = self._winners(rows, quick, doubt)
+            own = winners if len(quick) > 1 else 0
+            scores[piece] = self._settled(rows, quick, doubt)[own, np.arange(len(rows))]
         return predicted, self._in_own_units(scores)
 
     def class_scores(self, x: Floats, are_terms: bool = False) -> Floats:
         """A column for each answer. Of two, the negative class scores 0."""
         scores = np.zeros((len(x), len(self.schema.answers)))
         for piece, rows in self._rows(x, are_terms):
-            quick = self._quick(rows)
-            scores[piece, -len(quick) :] = self._settle(rows, quick, self.weights[:, None]).T
+            scores[piece, -len(self.weights) :] = self._settled(rows, *self._quick(rows)).T
         return self._in_own_units(scores)
 
     def judge(self, data: Dataset) -> Verdict:
+        parts = [
+            self.judge_by(*self._quick(rows), data.x[piece], data.targets[piece]) for piece, rows in self._rows(data.x)
+        ]
+        return Verdict(*map(sum, zip(*parts, strict=True)))
+
+    def judge_by(self, quick: Floats, doubt: float, x: Floats, labels: Ints) -> Verdict:
+        """From quick scores, which it uses up, wherever they are beyond doubt."""
+        if len(quick) == 1:
+            leads = quick[0] * (2 * labels - 1)
+        else:
+            leads = quick[labels, np.arange(len(x))]
+            quick[labels, np.arange(len(x))] = -np.inf
+            leads -= quick.max(axis=0)
+        margin = self._margin * float(self.inputs.one)
+        in_doubt = np.abs(leads) <= doubt
+        if margin:
+            in_doubt |= np.abs(leads - margin) <= doubt + ties.SLACK * margin
         wrong = mistakes = 0
-        for piece, rows in self._rows(data.x):
-            quick, labels = self._quick(rows), data.targets[piece]
-            predicted, scores = self._decide(rows, quick)
-            wrong += (wrong_here := int(np.count_nonzero(predicted != labels)))
-            may_be_more = self.margin or len(quick) > 1 or not scores.all()
-            mistakes += int(self._mistakes(rows, quick, labels).sum()) if may_be_more else wrong_here
-        return Verdict(len(data), wrong, mistakes)
+        if in_doubt.any():
+            leads, labels = leads[~in_doubt], labels[in_doubt]
+            for piece, rows in self._rows(x[in_doubt]):
+                wrong += np.count_nonzero(self._winners(rows, *self._quick(rows)) != labels[piece])
+                mistakes += np.count_nonzero(self._mistakes(rows, labels[piece]))
+        return Verdict(len(x), int(wrong + np.count_nonzero(leads < 0)), int(mistakes + np.count_nonzero(leads < margin)))
+
+    @cached_property
+    def _margin(self) -> float:
+        return float(grid.on_paper(self.margin) / self.unit) if self.margin else 0.0
+
+    @cached_property
+    def _length(self) -> float:
+        return length(self.weights) + self._margin
 
     def _rows(self, x: Floats, are_terms: bool = False) -> Iterator[tuple[slice, Floats]]:
-        width = max(min(self.schema.encoder.width, 128), *self.weights.shape[: 1 + (self.planes is None)])
-        for piece in progress.each("Scoring", pieces(max(len(x), 1), width, _CELLS_AT_A_TIME)):
+        width = max(self.schema.encoder.width, *self.weights.shape)
+        cells = max(_CELLS_AT_A_TIME, width * _LEAST_ROWS_AT_A_TIME)
+        for piece in progress.each("Scoring", pieces(max(len(x), 1), width, cells)):
             with np.errstate(over="ignore", invalid="ignore"):
                 rows = self.inputs.of(x[piece] if are_terms else self.schema.encoder.expand(x[piece]))
             yield piece, rows
@@ -115,62 +144,58 @@ class Model:
         with np.errstate(over="ignore"):
             return finite(grid.times(scores, self.unit / self.inputs.one))
 
-    def _quick(self, rows: Floats) -> Floats:
-        """A line of scores for each vector."""
+    def _quick(self, rows: Floats) -> tuple[Floats, float]:
+        """A line of scores for each vector, and how near to each other or to 0 they cannot be trusted."""
+        one = float(self.inputs.one)
         with np.errstate(over="ignore", invalid="ignore"):
             scores: Floats = self.weights[:, :-1] @ rows.T
-            scores += self.weights[:, -1:] * float(self.inputs.one)
-        return finite(scores)
+            scores += self.weights[:, -1:] * one
+        row_length = math.hypot(math.sqrt(np.vdot(rows, rows)), one)
+        doubt = ties.doubt(self._length, row_length, self.weights.shape[1], self.noise)
+        return scores if doubt < _SURELY_FINITE else finite(scores), doubt
 
-    def _decide(self, rows: Floats, quick: Floats) -> tuple[Ints, Floats]:
+    def _winners(self, rows: Floats, quick: Floats, doubt: float) -> Ints:
         if len(quick) == 1:
-            scores = self._settle(rows, quick, self.weights[:, None])[0]
-            return (scores >= 0 if self.tie > 0 else scores > 0).view(np.int8), scores
-        behind = self._leads(rows, quick, quick.argmax(axis=0))
-        winner = len(behind) - 1 - behind[::-1].argmin(axis=0) if self.tie > 0 else behind.argmin(axis=0)
-        scores = self._settle(rows, quick, self.weights[:, None])
-        return winner.astype(np.int8), scores[winner, np.arange(len(winner))]
+            scores = self._settled(rows, quick, doubt)[0]
+            return (scores >= 0 if self.tie > 0 else scores > 0).view(np.int8)
+        is_near_top = quick >= quick.max(axis=0) - doubt
+        winners = is_near_top.argmax(axis=0)
+        if np.count_nonzero(is_near_top) > len(rows):
+            close = np.flatnonzero(is_near_top.sum(axis=0) > 1)
+            behind = self._leads(rows[close], winners[close])
+            winners[close] = len(behind) - 1 - behind[::-1].argmin(axis=0) if self.tie > 0 else behind.argmin(axis=0)
+        return winners.astype(np.int8)
 
-    def _mistakes(self, rows: Floats, quick: Floats, labels: Ints) -> Mask:
-        margin = float(grid.on_paper(self.margin) / self.unit) if self.margin else 0.0
-        rivals = np.arange(len(self.schema.answers))[:, None]
-        beyond = self._leads(rows, quick, labels, margin)
-        lost: Mask = rule.is_mistake(beyond, labels, rivals, 0 if margin else self.tie) & (labels != rivals)
+    def _mistakes(self, rows: Floats, labels: Ints) -> Mask:
+        rivals, beyond = np.arange(len(self.schema.answers))[:, None], self._leads(rows, labels, self._margin)
+        lost = rule.is_mistake(beyond, labels, rivals, 0 if self.margin else self.tie) & (labels != rivals)
         return np.asarray(lost.any(axis=0))
 
-    def _leads(self, rows: Floats, quick: Floats, leaders: Ints, less: float = 0.0) -> Floats:
-        """By how much each row's leader is ahead of each class."""
-        weights, each_row = self.weights, np.arange(len(rows))
+    def _leads(self, rows: Floats, leaders: Ints, less: float = 0.0) -> Floats:
+        """By how much each row's leader is ahead of each class, less a margin."""
+        (quick, doubt), weights, each_row = self._quick(rows), self.weights, np.arange(len(rows))
         if len(quick) == 1:
             quick, weights = (np.vstack([np.zeros_like(each), each]) for each in (quick, weights))
         leads: Floats = quick[leaders, each_row] - quick - less * float(self.inputs.one)
-        leads[leaders, each_row] = np.inf  # no doubt there
-        leads = self._settle(rows, leads, weights[None] - weights[:, None], leaders, less)
-        leads[leaders, each_row] = 0
+        rivals, places = np.nonzero((np.abs(leads) < doubt) & (np.arange(len(quick))[:, None] != leaders))
+        ahead = leaders[places]
+        leads[rivals, places] = self._exact(rows, places, lambda at: weights[ahead, at] - weights[rivals, at], less)
         return leads
 
-    def _settle(
-        self, rows: Floats, sums: Floats, vectors: Floats, picks: Ints | None = None, less: float = 0.0
-    ) -> Floats:
-        """Add up again the sums that are in doubt. Sum [i, row] was of `vectors[i, picks[row]]`."""
-        one, terms = float(self.inputs.one), self.weights.shape[1]
-        row_length = math.hypot(math.sqrt(np.vdot(rows, rows)), one)
-        in_doubt = np.abs(sums) < ties.doubt(self._length + less, row_length, terms, self.noise)
-        if not in_doubt.any():
-            return sums
-        lines, places = np.nonzero(in_doubt)
-        picked = 0 if picks is None else picks[places]
-        tally = ties.NOTHING
-        for term in np.flatnonzero(self.weights.any(axis=0)):
-            values = rows[places, term] if term < terms - 1 else one
-            tally = ties.tallied(tally, vectors[lines, picked, term], values, self.noise)
-        sums = sums.copy()
-        sums[lines, places] = ties.settled(ties.tallied(tally, -less, one, self.noise))
-        return sums
+    def _settled(self, rows: Floats, quick: Floats, doubt: float) -> Floats:
+        """The quick scores, with those near 0 added up again."""
+        if (in_doubt := np.abs(quick) < doubt).any():
+            vectors, places = np.nonzero(in_doubt)
+            quick[vectors, places] = self._exact(rows, places, lambda at: self.weights[vectors, at])
+        return quick
 
-    @cached_property
-    def _length(self) -> float:
-        return length(self.weights)
+    def _exact(self, rows: Floats, places: Ints, weight_at: Callable[[int], Floats], less: float = 0.0) -> Any:
+        """For each of these rows, the sum of its terms times its own weights, by the loop's test for a tie."""
+        one, bias, tally = float(self.inputs.one), rows.shape[1], ties.NOTHING
+        for term in np.flatnonzero(self.weights.any(axis=0)).tolist() if len(places) else ():
+            if (weights := weight_at(term)).any():
+                tally = ties.tallied(tally, weights, one if term == bias else rows[places, term], self.noise)
+        return ties.settled(ties.tallied(tally, -less, one, self.noise))
 
 
 def one_or_each(vectors: Floats | None) -> Any:

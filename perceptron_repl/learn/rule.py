@@ -7,6 +7,7 @@
 Many classes have a w and a b each. The row is then added to its own class and taken from the best rival.
 """
 
+import math
 from typing import Any
 
 from perceptron_repl.data.arrays import Floats
@@ -31,8 +32,9 @@ def best_rival(task: Task, weights: Floats, row: int) -> tuple[int, float]:
         return 1 - label, (2 * label - 1) * score(task, weights, 0, row)
     for vector in range(len(weights)):
         task.scores[vector] = score(task, weights, vector, row)
+    own, task.scores[label] = task.scores[label], -math.inf
     rival = ties.highest_rival(task, weights, row)
-    return rival, task.scores[label] - task.scores[rival]
+    return rival, own - task.scores[rival]
 
 
 def is_mistake(beyond_margin: Any, label: Any, rival: Any, tie: int) -> Any:

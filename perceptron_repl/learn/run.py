@@ -15,7 +15,7 @@ from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn import jit, loop
 from perceptron_repl.learn.forms import form_for
 from perceptron_repl.learn.loop import Plan, Record, State
-from perceptron_repl.learn.model import Model, Outcome, finite
+from perceptron_repl.learn.model import Model, Outcome, Verdict, finite
 from perceptron_repl.learn.order import Schedule
 from perceptron_repl.learn.settings import Settings
 
@@ -144,31 +144,38 @@ class Run:
         """The weights as they stand there, whatever is kept."""
         return self.form.model(state.weights)
 
+    def _kept(self, state: State) -> tuple[Floats, int]:
+        """The weights to keep, and of how many steps they are the sum."""
+        if len(state.lag) and state.step:
+            return state.weights * state.step - state.lag, state.step
+        return state.pocket if len(state.pocket) else state.weights, 1
+
     @property
     def model(self) -> Model:
         """The kept model."""
-        state = self.state
-        if len(state.lag) and state.step:
-            return self.form.model(state.weights * state.step - state.lag, state.step)
-        return self.form.model(state.pocket if len(state.pocket) else state.weights)
+        return self.form.model(*self._kept(self.state))
 
     @property
     def outcome(self) -> Outcome:
         state = self.state
         if self._judged is None or self._judged[0] is not state:
-            model, settings = self.model, self.settings._replace(seed=self.seed)
+            (model, verdict), settings = self.form.judged(*self._kept(state)), self.settings._replace(seed=self.seed)
             epoch, alpha = self.epoch_of(state.last_update), self.form.alpha(state.weights)
-            verdict = model.judge(self.data)
             self._judged = state, Outcome(model, settings, state.step, state.updates, epoch, verdict, alpha)
         return self._judged[1]
+
+    def verdict_at(self, state: State) -> Verdict:
+        """On the weights as they stand there, whatever is kept."""
+        if state is self.state and self.settings.keep == "last":
+            return self.outcome.verdict
+        return self.form.judged(state.weights)[1]
 
     def is_settled(self, state: State) -> bool:
         """Whether no row that the order can visit would cause another update."""
         order = self.settings.order
-        if isinstance(order, str) and state is self.state and self.settings.keep == "last":
-            return self.outcome.verdict.separated
-        data = self.data if isinstance(order, str) else self.data.subset(np.array(order) - 1)
-        return self.model_at(state).judge(data).separated
+        if isinstance(order, str):
+            return self.verdict_at(state).separated
+        return self.model_at(state).judge(self.data.subset(np.array(order) - 1)).separated
 
     def _walk(self, step: int, updates: int, until_settled: bool) -> Iterator[State]:
         """The nearest known state, and then one state for each block up to the goal."""
@@ -208,17 +215,9 @@ class Run:
         )
 
         arrays = [jit.aligned_copy(each) if len(each) else each for each in state[:4]]
-        new, left = State._make([*arrays, *state[4:]]), visits
         task = self.form.task_for(state.weights, len(visits) + rows * len(state.pending))
-        while True:
-            wanted, *counts = _advance(task, plan, new, left, _rest_of(record, state, new))
-            new = State._make([*arrays, *counts][: len(state)])
-            if wanted == loop.NONE:
-                break
-            self.form.fetch(wanted)
-            left = visits[new.step - state.step :]
-            if task.rows is not self.form.task.rows:
-                task = self.form.task._replace(doubt=task.doubt)
+        counts = _advance(task, plan, State._make([*arrays, *state[4:]]), visits, record)
+        new = State._make([*arrays, *counts][: len(state)])
 
         cut_short = new.step - state.step < len(visits) and new.updates < updates
         is_listed = not isinstance(self.settings.order, str)
@@ -232,13 +231,6 @@ class Run:
                 self._checkpoints = self._checkpoints[::2]
                 self._gap = state.step // len(self._checkpoints)
             self._checkpoints.append(state)
-
-
-def _rest_of(record: Record, first: State, now: State) -> Record:
-    steps, vectors = now.step - first.step, (now.updates - first.updates) * len(now.weights)
-    if record is _NO_RECORD or not steps:
-        return record
-    return Record(record.visits[steps:], record.scores[steps:], record.weights[vectors:])
 
 
 def _is_on_way(state: State, step: int, updates: int) -> bool:

@@ -6,6 +6,8 @@ A vector holds w, then b, and in the dual form alpha·y for each row.
 
 from typing import NamedTuple
 
+import numpy as np
+
 from perceptron_repl.data.arrays import Floats, Ints
 
 
@@ -29,7 +31,11 @@ class Task(NamedTuple):
     tie: int  # equal scores go to the last class (1), the first (-1), or the first but are a mistake (0)
     dual: bool
     curved: bool
-    slots: Ints  # with a kernel: where each row is in `rows`, or -1
     scores: Floats  # room for each class's score
     noise: Noise
     doubt: float = 0.0  # rounding cannot have changed the sign of a score that is this far from 0
+    # The rest is for kernels.
+    columns: Floats = np.empty((0, 0))  # the points, a term to a line
+    slots: Ints = np.empty(0, np.int64)  # where each row is in `rows`, or -1; last, the next free place
+    gamma: float = 0.0  # 0 for the poly kernel
+    degree: int = 0

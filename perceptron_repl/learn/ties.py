@@ -79,20 +79,21 @@ def exact_lead(task: Task, weights: Floats, row: int, first: int, second: int, l
 
 
 def highest_rival(task: Task, weights: Floats, row: int) -> int:
-    """Of `task.scores`, leaving out the row's own class."""
-    label = task.labels[row]
-    rival, highest, next_highest = -1, -math.inf, -math.inf
+    """The class with the highest of `task.scores`. Without branches, which the processor could not foresee."""
+    highest = -math.inf
     for other in range(len(weights)):
-        score = task.scores[other] if other != label else -math.inf
-        rival = other if score > highest else rival
-        next_highest, highest = max(next_highest, min(score, highest)), max(highest, score)
-    return rival if highest - next_highest > task.doubt else exact_rival(task, weights, row, highest)
+        highest = max(highest, task.scores[other])
+    rival = contenders = 0
+    for other in range(len(weights)):
+        is_near = highest - task.scores[other] <= task.doubt
+        rival, contenders = rival + other * is_near, contenders + is_near
+    return rival if contenders == 1 else exact_rival(task, weights, row, highest)
 
 
 def exact_rival(task: Task, weights: Floats, row: int, highest: float) -> int:
     rival = -1
     for other in range(len(weights)):
-        if other != task.labels[row] and highest - task.scores[other] <= task.doubt:
+        if highest - task.scores[other] <= task.doubt:
             lead = exact_lead(task, weights, row, other, rival, 0.0) if rival >= 0 and task.doubt else 0.0
             if rival < 0 or lead > 0 or (lead == 0 and task.tie > 0):
                 rival = other

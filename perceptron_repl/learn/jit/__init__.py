@@ -72,7 +72,7 @@ def each_run(job: str, items: Sequence[R]) -> Iterator[R]:
 def step_cost(task: Task, scans: bool, is_recorded: bool) -> int:
     """`scans` says that a step may score every row."""
     scoring = 8 + len(task.scores) * (4 + (0 if task.curved else task.width))
-    adding = task.width // 2
+    adding = task.width // 2 + task.columns.size // 8
     return scoring * (1 + scans * len(task.labels) // 2) + adding + is_recorded * 20 * (task.width + 1)
 
 
@@ -102,15 +102,8 @@ def aligned_copy(values: Floats) -> Floats:
     return copy
 
 
-def read_only(rows: Floats) -> Floats:
-    """As some callers' arrays are, so that one compiled loop serves all."""
-    view = rows.view()
-    view.flags.writeable = False
-    return view
-
-
 def for_loop(rows: Floats) -> Floats:
-    return read_only(aligned_copy(rows) if 1000 < rows.size < 200_000 else np.ascontiguousarray(rows))
+    return aligned_copy(rows) if 1000 < rows.size < 200_000 else np.ascontiguousarray(rows)
 
 
 def _for_python(value: Any) -> Any:

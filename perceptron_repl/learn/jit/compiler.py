@@ -15,7 +15,7 @@ import numpy as np
 from llvmlite import binding as llvm
 from numba.extending import overload, register_jitable
 
-from perceptron_repl.learn import loop, rule, ties
+from perceptron_repl.learn import gram, loop, rule, ties
 from perceptron_repl.learn.jit import native, prefetch
 
 _OPTIONS = {"fastmath": False, "error_model": "numpy"}
@@ -28,6 +28,7 @@ _SELDOM = (
     loop.pocket_if_better,
     loop.take_batch,
     loop.note,
+    gram.fill,
 )
 
 
@@ -35,9 +36,10 @@ def _register_parts() -> None:
     overload(loop.prefetch, jit_options=_OPTIONS, strict=False)(lambda *types: prefetch.fetch_ahead)
     # Only a score may be added up in any order, for vector instructions: `ties` allows for that.
     register_jitable(**_OPTIONS | {"fastmath": {"reassoc", "contract"}})(rule.score)
-    for module in (rule, loop, ties):
+    register_jitable(**_OPTIONS | {"fastmath": {"nnan", "nsz"}})(ties.highest_rival)
+    for module in (rule, loop, ties, gram):
         for _, part in inspect.getmembers(module, inspect.isfunction):
-            if part.__module__ == module.__name__ and part not in (loop.prefetch, rule.score):
+            if part.__module__ == module.__name__ and part not in (loop.prefetch, rule.score, ties.highest_rival):
                 register_jitable(**_OPTIONS)(part)
 
 
@@ -46,6 +48,8 @@ def _advance(task: Any, plan: Any, state: Any, visits: Any, record: Any) -> Any:
     if task.dual or task.curved or plan.pick != loop.AS_GIVEN or len(state.pending) or len(state.pocket):
         return loop.advance(task, plan, state, visits, record)
     if len(record.visits) or len(record.weights):
+        return loop.advance(task, plan, state, visits, record)
+    if len(state.weights) != 1 and task.width == 2:
         return loop.advance(task, plan, state, visits, record)
     if len(state.weights) != 1:
         return loop.advance(task, plan, state, visits, record)

@@ -97,7 +97,7 @@ def _compile(function: Callable[..., Any], arguments: tuple[Any, ...]) -> bytes:
 
 def _sources() -> bytes:
     learn = Path(__file__).parent.parent
-    names = ("rule", "loop", "ties", "task", "order", "jit/compiler", "jit/prefetch")
+    names = ("rule", "loop", "ties", "task", "gram", "order", "jit/compiler", "jit/prefetch")
     return b"".join((learn / f"{name}.py").read_bytes() for name in names)
 
 
