@@ -2,7 +2,6 @@
 
 import os
 import statistics
-import tracemalloc
 import warnings
 from functools import partial
 
@@ -116,26 +115,13 @@ def many_classes(seed, folder):
 
 def curves(seed, folder):
     """As `fit --kernel rbf` trains, on a wavy boundary with 5% of the labels flipped."""
-    heading(
-        "Rows x features",
-        "Ours",
-        "`SVC`",
-        "Ratio",
-        "Test accuracy",
-        "`SVC`'s",
-        "Rows that updated",
-        "Peak memory",
-    )
+    heading("Rows x features", "Ours", "`SVC`", "Ratio", "Test accuracy", "`SVC`'s", "Rows that updated")
     for rows, features in ((2000, 2), (2000, 10), (5000, 30), (10_000, 2), (10_000, 10), (10_000, 100)):
         x, flipped = noisy(rows + 2000, features, seed)
         x, y = scale(x), flipped * np.where(x[:, 0] ** 2 < 2, 1, -1)
         settings, goal = fitting.recipe(rows, "rbf")
         models = Perceptron(**settings.changed(), **goal._asdict()), SVC()
         mine, theirs = race(*(partial(model.fit, x[:rows], y[:rows]) for model in models), rounds=3)
-        tracemalloc.start()
-        models[0].fit(x[:rows], y[:rows])
-        peak = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
         accuracies = (f"{model.score(x[rows:], y[rows:]):.1%}" for model in models)
         updated = np.count_nonzero(models[0]._outcome.alpha)
         row(
@@ -145,7 +131,6 @@ def curves(seed, folder):
             f"{theirs / mine:.1f}x",
             *accuracies,
             f"{updated:,}",
-            f"{peak / 1e6:.0f} MB",
         )
 
 

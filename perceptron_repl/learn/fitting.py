@@ -18,12 +18,7 @@ from perceptron_repl.learn.training import Goal, train
 
 FOLD_COUNT = 5
 MOST_ROWS_FOR_ALL_FOLDS = 100_000  # one fold of more rows gives the accuracy to a few tenths of a point
-_RECIPES = {
-    "linear": ({}, Goal()),
-    "rbf": ({"rate": 1, "margin": 2}, Goal(epochs=10)),
-    "poly": ({"rate": 1}, Goal(epochs=10)),
-}
-_LEAST_STEPS = 2000
+_KERNEL_SETTINGS = {"linear": {}, "rbf": {"rate": 1, "margin": 2}, "poly": {"rate": 1}}
 
 
 class Candidate(NamedTuple):
@@ -40,10 +35,12 @@ class Candidate(NamedTuple):
 
 
 def recipe(rows: int, kernel: str = "linear", balance: bool = False) -> tuple[Settings, Goal]:
-    extra, goal = _RECIPES[kernel]
-    order = "balanced" if balance else "shuffled"
+    order, extra = "balanced" if balance else "shuffled", _KERNEL_SETTINGS[kernel]
     settings = settings_from(order=order, keep="average", scale=True, kernel=kernel, **extra)
-    return settings, goal if (goal.epochs or 0) * rows >= _LEAST_STEPS else Goal()
+    if kernel == "linear" or rows < 200:
+        return settings, Goal()
+    # A curve learns its rows by heart in the end, and each new row that updates takes time and memory.
+    return settings, Goal(epochs=min(max(30_000 // rows, 4), 10))
 
 
 def candidates(data: Dataset, kernel: str, balance: bool, seed: int) -> list[Candidate]:

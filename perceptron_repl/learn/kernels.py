@@ -18,7 +18,11 @@ class Kernel(NamedTuple):
         """Of each of `points` with each of `others`, all counted in units of 1/`one`."""
         if self.name != "rbf" or not len(others):
             products = points @ others.T
-            return products if self.name == "linear" else np.asarray((products + float(one * one)) ** self.degree)
+            return (
+                products
+                if self.name == "linear"
+                else np.asarray((products + float(one * one)) ** self.degree)
+            )
         # Measured from a point of the data, or squares far from 0 would drown the distances.
         points, others = points - others[0], others - others[0]
         exponents: Floats = (2 * self.gamma * points) @ others.T

@@ -100,7 +100,8 @@ class Model:
 
     def judge(self, data: Dataset) -> Verdict:
         parts = [
-            self.judge_by(*self._quick(rows), data.x[piece], data.targets[piece]) for piece, rows in self._rows(data.x)
+            self.judge_by(*self._quick(rows), data.x[piece], data.targets[piece])
+            for piece, rows in self._rows(data.x)
         ]
         return Verdict(*map(sum, zip(*parts, strict=True)))
 
@@ -122,7 +123,9 @@ class Model:
             for piece, rows in self._rows(x[in_doubt]):
                 wrong += np.count_nonzero(self._winners(rows, *self._quick(rows)) != labels[piece])
                 mistakes += np.count_nonzero(self._mistakes(rows, labels[piece]))
-        return Verdict(len(x), int(wrong + np.count_nonzero(leads < 0)), int(mistakes + np.count_nonzero(leads < margin)))
+        return Verdict(
+            len(x), int(wrong + np.count_nonzero(leads < 0)), int(mistakes + np.count_nonzero(leads < margin))
+        )
 
     @cached_property
     def _margin(self) -> float:
@@ -163,7 +166,9 @@ class Model:
         if np.count_nonzero(is_near_top) > len(rows):
             close = np.flatnonzero(is_near_top.sum(axis=0) > 1)
             behind = self._leads(rows[close], winners[close])
-            winners[close] = len(behind) - 1 - behind[::-1].argmin(axis=0) if self.tie > 0 else behind.argmin(axis=0)
+            winners[close] = (
+                len(behind) - 1 - behind[::-1].argmin(axis=0) if self.tie > 0 else behind.argmin(axis=0)
+            )
         return winners.astype(np.int8)
 
     def _mistakes(self, rows: Floats, labels: Ints) -> Mask:
@@ -179,7 +184,9 @@ class Model:
         leads: Floats = quick[leaders, each_row] - quick - less * float(self.inputs.one)
         rivals, places = np.nonzero((np.abs(leads) < doubt) & (np.arange(len(quick))[:, None] != leaders))
         ahead = leaders[places]
-        leads[rivals, places] = self._exact(rows, places, lambda at: weights[ahead, at] - weights[rivals, at], less)
+        leads[rivals, places] = self._exact(
+            rows, places, lambda at: weights[ahead, at] - weights[rivals, at], less
+        )
         return leads
 
     def _settled(self, rows: Floats, quick: Floats, doubt: float) -> Floats:
@@ -189,7 +196,9 @@ class Model:
             quick[vectors, places] = self._exact(rows, places, lambda at: self.weights[vectors, at])
         return quick
 
-    def _exact(self, rows: Floats, places: Ints, weight_at: Callable[[int], Floats], less: float = 0.0) -> Any:
+    def _exact(
+        self, rows: Floats, places: Ints, weight_at: Callable[[int], Floats], less: float = 0.0
+    ) -> Any:
         """For each of these rows, the sum of its terms times its own weights, by the loop's test for a tie."""
         one, bias, tally = float(self.inputs.one), rows.shape[1], ties.NOTHING
         for term in np.flatnonzero(self.weights.any(axis=0)).tolist() if len(places) else ():

@@ -159,7 +159,10 @@ class Run:
     def outcome(self) -> Outcome:
         state = self.state
         if self._judged is None or self._judged[0] is not state:
-            (model, verdict), settings = self.form.judged(*self._kept(state)), self.settings._replace(seed=self.seed)
+            (model, verdict), settings = (
+                self.form.judged(*self._kept(state)),
+                self.settings._replace(seed=self.seed),
+            )
             epoch, alpha = self.epoch_of(state.last_update), self.form.alpha(state.weights)
             self._judged = state, Outcome(model, settings, state.step, state.updates, epoch, verdict, alpha)
         return self._judged[1]

@@ -12,6 +12,8 @@ from perceptron_repl.wording import listing
 
 _NARROW = 60  # columns, below which a line may be broken in two
 _MOST_CLASSES_SCORED = 4
+# Where a long line is broken, best first: after a clause, before a result, before a term, between words.
+_BREAKS = r"(?<=[.:;]) |(?<=,) (?=and$|sum|[^(),]* = )", r"(?<=[^a-z]) (?== )", r" (?=[-+] )", " "
 
 
 def workings(screen: Screen, run: Run, lead: str = "Step") -> list[str]:
@@ -29,15 +31,16 @@ def workings(screen: Screen, run: Run, lead: str = "Step") -> list[str]:
             break
     indented = screen._replace(width=screen.width - 2)
     return [
-        *screen.wrap(f"{title}: {first}"),
+        *_broken(screen, f"{title}: {first}"),
         *(f"  {part}" for line in rest for part in _broken(indented, line)),
     ]
 
 
-def _broken(screen: Screen, line: str) -> list[str]:
-    """Before an equals sign or after a clause where that is enough, else between words."""
-    parts = screen.fill(re.split(r"(?<=[.:;]) |(?<=...) (?== )|(?<=,) (?=and|b|sum|[^(),]* = )", line), " ")
-    return screen.wrap(*parts)
+def _broken(screen: Screen, line: str, breaks: tuple[str, ...] = _BREAKS) -> list[str]:
+    if width(line) <= screen.width or not breaks:
+        return [line]
+    parts = screen.fill(re.split(breaks[0], line), " ")
+    return [each for part in parts for each in _broken(screen, part, breaks[1:])]
 
 
 class _Writer:

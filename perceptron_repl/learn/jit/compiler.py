@@ -39,7 +39,11 @@ def _register_parts() -> None:
     register_jitable(**_OPTIONS | {"fastmath": {"nnan", "nsz"}})(ties.highest_rival)
     for module in (rule, loop, ties, gram):
         for _, part in inspect.getmembers(module, inspect.isfunction):
-            if part.__module__ == module.__name__ and part not in (loop.prefetch, rule.score, ties.highest_rival):
+            if part.__module__ == module.__name__ and part not in (
+                loop.prefetch,
+                rule.score,
+                ties.highest_rival,
+            ):
                 register_jitable(**_OPTIONS)(part)
 
 

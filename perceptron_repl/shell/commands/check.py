@@ -90,7 +90,7 @@ def _margins(workspace: Workspace, answer: "Separable", has_bias: bool) -> Resul
             else ""
         ),
         f"Novikoff's margin{', with the bias as a weight,' * has_bias} {least} {novikoff}.",
-        f"His bound, (radius/margin)^2, is {number(found.bound)} updates from a zero start.{_beside_bound(workspace.now.run, has_bias)}",
+        f"His bound, (radius/margin)^2, is {number(found.bound)} update{'s' * (number(found.bound) != '1')} from a zero start.{_beside_bound(workspace.now.run, has_bias)}",
     ]
     fields: dict[str, Any] = {
         "separable": True,

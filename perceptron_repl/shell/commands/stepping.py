@@ -1,7 +1,6 @@
 """Commands that move through a run."""
 
 from collections.abc import Iterator
-from itertools import chain
 from typing import Any
 
 from perceptron_repl.data import spelling
@@ -38,15 +37,10 @@ def _lesson(
     workspace.show(scene)
 
     def text(screen: Screen) -> Iterator[str]:
-        first = new_run_line(screen, run) if is_new else []
-        if several:
-            yield from chain(first, logs.table(screen, several))
+        yield from new_run_line(screen, run) if is_new else ()
+        yield from logs.table(screen, several) if several else ()
         below = [*verdicts.verdict(screen, outcome), *screen.wrap(*verdicts.repeats(run))]
-        yield "\n".join(
-            plot_above(
-                screen, scene, below, above=[*([] if several else first), *workings(screen, run, lead)]
-            )
-        )
+        yield "\n".join(plot_above(screen, scene, below, above=workings(screen, run, lead)))
 
     # A batch update comes of its whole epoch.
     steps = len(run.data) if run.settings.batch and step and step.updated else 1
