@@ -74,9 +74,11 @@ class Perceptron:
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Train afresh. Of two labels, the one that sorts last is positive."""
-        encoder, x = frames.learn_from(X)
+        encoder, x, longest = frames.learn_from(X)
         classes, codes = labels.coded(y, len(x))
-        data = Dataset("data", _schema(encoder, classes, frames.column_names(X) is not None), x, codes)
+        data = Dataset(
+            "data", _schema(encoder, classes, frames.column_names(X) is not None), x, codes, longest=longest
+        )
         with _in_pythons_terms():
             limits = {name: vars(self)[name] for name in Goal._fields}
             goal = Goal(
@@ -100,7 +102,7 @@ class Perceptron:
                 seed = (before.settings.seed or 0) + 1  # so that each call has an order of its own
                 settings = settings._replace(start=tuple(before.model.planes.ravel().tolist()), seed=seed)
             else:
-                encoder, x = frames.learn_from(X)
+                encoder, x, _ = frames.learn_from(X)
                 every = np.ravel(y if classes is None else classes)
                 known, before = labels.coded(every, len(every))[0], None
                 schema = _schema(encoder, known, frames.column_names(X) is not None)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_repl.data import spelling
-from perceptron_repl.data.arrays import Floats
+from perceptron_repl.data.arrays import Floats, longest_row
 from perceptron_repl.data.dataset import default_names
 from perceptron_repl.data.encoder import GAP_MARKS, Encoder
 from perceptron_repl.data.limits import MAX_MAGNITUDE, check_size
@@ -28,21 +28,21 @@ def column_names(X: Any) -> tuple[str, ...] | None:
     return names if names and all(isinstance(name, str) for name in names) else None
 
 
-def learn_from(X: Any) -> tuple[Encoder, Floats]:
-    """Every column is a feature. Clean numbers pass through without a copy."""
+def learn_from(X: Any) -> tuple[Encoder, Floats, float | None]:
+    """Every column is a feature. Clean numbers pass through without a copy, and with their `longest_row`."""
     table = _table(X)
     names = column_names(X) or default_names(table.shape[1])
     if hasattr(X, "columns") and len(set(names)) < len(names):
         raise PerceptronError("X has two columns of one name. Rename one.")
-    if (x := _clean(table)) is not None:
-        return Encoder(names, seen=x), x
+    if clean := _clean(table):
+        return Encoder(names, seen=clean[0]), *clean
     columns = list(_columns(table, names))
     kinds = list(map(encoding.kind_of, columns))
     _check_words(columns, kinds, names)
     check_size(len(table), sum(map(encoding.term_count, columns, kinds)))
     encoder = encoding.encoder_for(names, columns, kinds, fills=True)
     x = encoding.encoded(columns, encoder).whole()
-    return encoder.fitted_to(x), x
+    return encoder.fitted_to(x), x, None
 
 
 def read_like(X: Any, encoder: Encoder, named: bool) -> Floats:
@@ -58,8 +58,8 @@ def read_like(X: Any, encoder: Encoder, named: bool) -> Floats:
             f"X has {table.shape[1]} features, but Perceptron is expecting {len(features)} features "
             f"as input: {listing(features)}."
         )
-    if not encoder.categories and (x := _clean(table)) is not None:
-        return x
+    if not encoder.categories and (clean := _clean(table)):
+        return clean[0]
     columns = list(_columns(table, features))
     _check_words(columns, encoding.kinds_in(encoder), features)
     encoded = encoding.encoded(columns, encoder)
@@ -96,12 +96,12 @@ def _is_plain(kind: Any, letters: str) -> bool:
     return isinstance(kind, np.dtype) and kind.kind in letters
 
 
-def _clean(table: Any) -> Floats | None:
+def _clean(table: Any) -> tuple[Floats, float] | None:
     """One fast pass clears nearly all data: the sum of squares is small only if every value is."""
     if type(table) is not np.ndarray or table.dtype.kind not in "fiub":
         return None
     x = table.astype(float, order="C", copy=False)
-    return x if np.vdot(x, x) <= MAX_MAGNITUDE**2 else None
+    return (x, longest) if (longest := longest_row(x)) <= MAX_MAGNITUDE else None
 
 
 def _columns(table: Any, names: Sequence[str]) -> Iterator[Column]:

@@ -27,12 +27,12 @@ ROWS = [[1, 20, 1, 1, 1, 1], [2, 30, 0, 0, 0, 1], [3, 30, 2, 0, 0, 1], [4, 70, 3
 
 def test_clean_numbers_are_not_copied():
     points = np.arange(6.0).reshape(3, 2)
-    encoder, x = frames.learn_from(points)
+    encoder, x, _ = frames.learn_from(points)
     assert x is points is frames.read_like(points, encoder, named=False) and encoder.features == ("x1", "x2")
 
 
 def test_a_frame_with_text_and_gaps():
-    encoder, x = frames.learn_from(PEOPLE)
+    encoder, x, _ = frames.learn_from(PEOPLE)
     assert encoder.features == tuple(PEOPLE.columns) and encoder.flags == {4, 5} and x.tolist() == ROWS
     assert encoder.categories == {2: ("f", "m", "missing", "NA"), 3: ("1", "3", "missing")}
     shuffled = PEOPLE[PEOPLE.columns[::-1]].assign(extra="x")
@@ -54,7 +54,7 @@ def test_a_frame_with_text_and_gaps():
 )
 def test_gaps_take_the_median(X):
     before = repr(X)
-    encoder, x = frames.learn_from(X)
+    encoder, x, _ = frames.learn_from(X)
     assert x.tolist() == [[1, 5], [2.5, 6], [4, 7]] and repr(X) == before
     with pytest.raises(PerceptronError, match="Row 1 of X has NaN"):
         frames.read_like(X, replace(encoder, fills_gaps=False), named=False)
@@ -84,7 +84,7 @@ def test_bad_input_is_refused_in_pythons_terms(X, says):
 
 
 def test_columns_must_match():
-    encoder, _ = frames.learn_from(PEOPLE)
+    encoder, _, _ = frames.learn_from(PEOPLE)
     with pytest.raises(PerceptronError, match="no column age"):
         frames.read_like(PEOPLE.drop(columns="age"), encoder, named=True)
     with pytest.raises(

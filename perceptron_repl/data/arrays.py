@@ -1,6 +1,8 @@
 """Array types, and keeping arrays friendly to the processor's cache."""
 
+import math
 from collections.abc import Callable
+from functools import reduce
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -28,6 +30,5 @@ def built(job: str, shape: tuple[int, ...], part: Callable[[slice], Floats]) -> 
 
 def longest_row(x: Floats) -> float:
     """At least the length of the longest, from one fast pass. NaN if any value is."""
-    return float(
-        np.sqrt(np.max([np.vdot(x[piece], x[piece]) for piece in pieces(len(x), x.shape[1], 1 << 16)]))
-    )
+    parts = pieces(len(x), x.shape[1], max(1 << 16, x.shape[1] << 8))
+    return math.sqrt(reduce(np.maximum, (np.vdot(x[piece], x[piece]) for piece in parts)))

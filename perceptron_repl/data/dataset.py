@@ -93,6 +93,7 @@ class Dataset:
     filled: int = 0  # cells
     private: int = 0  # how many of the first rows came from a user's file
     edited: bool = False  # whether rows were typed, clicked or removed
+    longest: float | None = None  # no row is longer, if that is known already
     has_fractions: bool = False  # whether any were typed as fractions
 
     def __post_init__(self) -> None:
@@ -104,7 +105,9 @@ class Dataset:
     @cached_property
     def targets(self) -> Ints:
         """Each row's place in `schema.answers`: what a model should predict."""
-        return self.schema.answer_of.take(self.codes)
+        answer_of = self.schema.answer_of
+        is_same = answer_of.tolist() == list(range(len(answer_of)))
+        return self.codes.astype(np.int8, copy=False) if is_same else answer_of.take(self.codes)
 
     @cached_property
     def counts(self) -> dict[str, int]:
@@ -176,4 +179,6 @@ def without_row(data: Dataset, row: int) -> Dataset | None:
 
 def _edited(data: Dataset, schema: Schema, x: Floats, codes: Ints, private: int) -> Dataset:
     schema = schema._replace(encoder=schema.encoder.fitted_to(x))
-    return replace(data, schema=schema, x=x, codes=codes, recipe=None, private=private, edited=True)
+    return replace(
+        data, schema=schema, x=x, codes=codes, recipe=None, private=private, edited=True, longest=None
+    )

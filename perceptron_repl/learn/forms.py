@@ -5,7 +5,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from perceptron_repl.data.arrays import Floats, Ints, built, longest_row
+from perceptron_repl import progress
+from perceptron_repl.data.arrays import Floats, Ints, built, longest_row, pieces
 from perceptron_repl.data.dataset import Dataset
 from perceptron_repl.data.spelling import Ratio
 from perceptron_repl.errors import PerceptronError
@@ -60,7 +61,9 @@ class Primal:
         )
         size = 1.0 if scaled else grid.usual_size(self.points)
         noise = Noise(ties.SLACK * rate * size, ties.SLACK * scaled)
-        self._row_length = math.hypot(longest_row(self.points), one)
+        self._row_length = math.hypot(
+            (self.points is self.data.x and self.data.longest) or longest_row(self.points), one
+        )
         self.task = self._task(jit.for_loop(self.points), self.points.shape[1], one, rate, rate * one, noise)
 
     def _task(self, rows: Floats, width: int, one: int, rate: int, bias_rate: int, noise: Noise) -> Task:
@@ -100,23 +103,33 @@ class Primal:
 
     def task_for(self, weights: Floats, mistakes: int) -> Task:
         """With a `doubt` that holds for these weights, and for any that so many mistakes can lead to."""
+        return self.task._replace(doubt=self._doubt(weights, mistakes, 1))
+
+    def _doubt(self, weights: Floats, mistakes: int, steps: int) -> float:
         task = self.task
-        longest = length(weights) + mistakes * task.rate * self._row_length + task.margin
-        return task._replace(
-            doubt=ties.doubt(longest, self._row_length, task.width + 1, task.noise, self._whole)
-        )
+        longest = length(weights) + mistakes * task.rate * self._row_length + task.margin * steps
+        return ties.doubt(longest, self._row_length, task.width + 1, task.noise.over(steps), self._whole)
 
     def model(self, weights: Floats, steps: int = 1) -> Model:
         """`weights` may be the sum of those of so many steps, for their average."""
         inputs, vectors = self._parts(weights)
-        noise, unit = self.task.noise, self.unit if steps == 1 else self.unit / steps
-        noise = Noise(noise.weight * steps, noise.value)
+        noise, unit = self.task.noise.over(steps), self.unit if steps == 1 else self.unit / steps
         tie, margin = self.task.tie, self.settings.margin
         return Model(self.data.schema, inputs, vectors, unit, noise, tie, margin, self.in_fractions)
 
     def judged(self, weights: Floats, steps: int = 1) -> tuple[Model, Verdict]:
-        model = self.model(weights, steps)
-        return model, model.judge(self.data)
+        """The same as `model.judge`, but from the rows as they are already prepared."""
+        model, data, bias = self.model(weights, steps), self.data, self.task.width
+        doubt, parts = self._doubt(weights, 0, steps), []
+        for piece in progress.each("Scoring", pieces(len(data), len(weights), 1 << 16)):
+            scores = self._products_with(weights, piece)
+            scores += weights[:, bias : bias + 1] * self.task.one
+            parts.append(model.judge_by(scores, doubt, data.x[piece], data.targets[piece]))
+        return model, Verdict.of_all(parts)
+
+    def _products_with(self, weights: Floats, rows: slice) -> Floats:
+        """Of each vector's w."""
+        return weights[:, : self.task.width] @ self.points[rows].T
 
     def _parts(self, weights: Floats) -> tuple[Straight | Curved, Floats]:
         return self.straight, np.ascontiguousarray(weights[:, : self.task.width + 1])
@@ -229,24 +242,19 @@ class Kernelised(Dual):
             degree=self.kernel.degree,
         )
 
-    def judged(self, weights: Floats, steps: int = 1) -> tuple[Model, Verdict]:
-        """The products with w are at hand, and save working out every kernel again."""
-        model, rows = self.model(weights, steps), self.task.width
-        scores = weights[:, :rows] + weights[:, rows : rows + 1] * self.task.one
-        # A sum over steps is one over the same mistakes, each counted up to that many times.
-        doubt = 2 * steps * self.task_for(weights / steps, rows).doubt
-        return model, model.judge_by(scores, doubt, self.data.x, self.data.targets)
+    def _products_with(self, weights: Floats, rows: slice) -> Floats:
+        return weights[:, : self.task.width][:, rows].copy()
 
     @property
     def cells(self) -> int:
         return int(self.task.slots[-1]) * self.task.width
 
-    def task_for(self, weights: Floats, mistakes: int) -> Task:
-        task = self.task
+    def _doubt(self, weights: Floats, mistakes: int, steps: int) -> float:
         # Each product with w is a running sum, with a term for each mistake so far.
-        terms = int(np.abs(weights[:, task.width + 1 :]).sum()) + mistakes + 1
-        size = 2 * terms + task.margin
-        return task._replace(doubt=ties.doubt(size, self._largest, terms, task.noise, self._whole))
+        terms = int(np.abs(weights[:, self.task.width + 1 :]).sum()) // steps + mistakes + self.task.width
+        return ties.doubt(
+            (4 * terms + self.task.margin) * steps, self._largest, terms, self.task.noise, self._whole
+        )
 
     def _parts(self, weights: Floats) -> tuple[Straight | Curved, Floats]:
         bias = self.task.width

@@ -42,13 +42,13 @@ class Record(NamedTuple):
 def judge(task: Task, weights: Floats, row: int) -> tuple[bool, int]:
     """Whether the row is a mistake, and its best rival."""
     rival, lead = rule.best_rival(task, weights, row)
-    beyond_margin = lead - task.margin * task.one
-    if beyond_margin > task.doubt:
+    margin, label = task.margin * task.one, task.labels[row]
+    if lead > margin + task.doubt:
         return False, rival
-    label = task.labels[row]
-    if beyond_margin > -task.doubt:
-        beyond_margin = ties.exact_lead(task, weights, row, label, rival, task.margin)
-    return rule.is_mistake(beyond_margin, label, rival, 0 if task.margin else task.tie), rival
+    if lead < margin - task.doubt:
+        return True, rival
+    beyond_margin = ties.exact_lead(task, weights, row, label, rival, task.margin) if task.doubt else 0.0
+    return rule.is_mistake(beyond_margin, label, rival, 0 if margin else task.tie), rival
 
 
 def advance(task: Task, plan: Plan, state: State, visits: Ints, record: Record) -> tuple[int, ...]:

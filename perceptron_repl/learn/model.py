@@ -32,6 +32,10 @@ class Verdict(NamedTuple):
     def separated(self) -> bool:
         return self.mistakes == 0
 
+    @staticmethod
+    def of_all(parts: list["Verdict"]) -> "Verdict":
+        return Verdict(*map(sum, zip(*parts, strict=True)))
+
 
 def finite(scores: Floats) -> Floats:
     if not np.isfinite(scores).all():
@@ -103,7 +107,7 @@ class Model:
             self.judge_by(*self._quick(rows), data.x[piece], data.targets[piece])
             for piece, rows in self._rows(data.x)
         ]
-        return Verdict(*map(sum, zip(*parts, strict=True)))
+        return Verdict.of_all(parts)
 
     def judge_by(self, quick: Floats, doubt: float, x: Floats, labels: Ints) -> Verdict:
         """From quick scores, which it uses up, wherever they are beyond doubt."""

@@ -113,6 +113,7 @@ class Schedule:
                 lambda _, first, count: np.tile(listed, count // len(listed)), False, repeats=True
             )
             self.period = len(listed)
+        self.free_steps = 1 << 17 if order == "cyclic" else 0
         self._deck = Deck(labels, seed)
         self._stretch: tuple[int, Ints] = (0, np.empty(0, np.uint32))
 

@@ -16,13 +16,13 @@ from perceptron_repl.learn.task import Task
 
 
 def score(task: Task, weights: Floats, vector: int, row: int) -> float:
-    total = 0.0
+    total = weights[vector, task.width] * task.one  # the bias
     if task.curved:  # with a kernel, w is known only by its product with each row
-        total = weights[vector, row]
+        total += weights[vector, row]
     else:
         for term in range(task.width):
             total += weights[vector, term] * task.rows[row, term]
-    return float(total + weights[vector, task.width] * task.one)
+    return float(total)
 
 
 def best_rival(task: Task, weights: Floats, row: int) -> tuple[int, float]:

@@ -187,8 +187,8 @@ class Run:
         first = state.step
         yield state
         while state.step < step and state.updates < updates:
-            # Blocks start small, since most runs are short.
-            room = min(step - state.step, max(16 * len(self.data), 64 * state.step))
+            # Where visits cost something to make, blocks start small, since most runs are short.
+            room = min(step - state.step, max(16 * len(self.data), 64 * state.step, self.schedule.free_steps))
             ahead = min(step, state.step + (updates - state.updates) * 4)
             state, settled = self._block(state, room, ahead, updates, until_settled)
             self._remember(state)

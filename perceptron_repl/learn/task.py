@@ -17,6 +17,10 @@ class Noise(NamedTuple):
     weight: float = 0.0
     value: float = 0.0
 
+    def over(self, steps: int) -> "Noise":
+        """For the sum of the weights of so many steps."""
+        return Noise(self.weight * steps, self.value)
+
 
 class Task(NamedTuple):
     """All in the units of `grid`, which make whole numbers of most homework."""

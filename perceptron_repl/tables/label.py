@@ -140,4 +140,6 @@ def _question(table: Table, likely: list[int], last: int) -> PerceptronError:
     kinds = [f"{table.title(place)} ({listing((v[:20] for v in table[place].values), 3)})" for place in best]
     others = " For another, give --label its name." if len(likely) > 3 else ""
     question = f"Which column is the label: {', '.join(kinds[:-1])} or {kinds[-1]}?{others}"
+    if last not in likely:
+        question += f" The last, {table.title(last)}, has {table[last].distinct:,} distinct values."
     return Doubt(question, [{"label": table.handle(place)} for place in best])

@@ -37,7 +37,7 @@ def pack(values: tuple[Any, ...], words: list[Any], kinds: list[str]) -> None:
         elif isinstance(value, np.ndarray):
             if not value.flags.c_contiguous:
                 raise TypeError("A compiled loop takes only contiguous arrays.")
-            words += value.ctypes.data, *value.shape
+            words += value.size and value.ctypes.data, *value.shape
             kinds.append("q" * (1 + value.ndim) + " " * value.dtype.num)
         else:
             words.append(value)
