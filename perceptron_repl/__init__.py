@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from perceptron_repl.estimator import Perceptron
 
 __all__ = ["Perceptron", "PerceptronError"]
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 
 
 def __getattr__(name: str) -> object:

@@ -89,12 +89,12 @@ class Perceptron:
             return self._take(run.outcome, classes)
 
     def partial_fit(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
-        """One epoch over these rows, from the weights so far. The first call needs every class, in y or `classes`."""
+        """One epoch over these rows, from the weights so far. The first call needs every class."""
         with _in_pythons_terms():
             settings = self._settings()
             if settings.keep != "last" or settings.form == "dual" or settings.scale:
                 raise PerceptronError(
-                    "partial_fit goes on from w and b alone, so it cannot go with keep, form, kernel or scale. Use fit."
+                    "partial_fit goes on from w and b alone, so it takes no keep, form, kernel or scale."
                 )
             before: Outcome | None = vars(self).get("_outcome")
             if before and before.model.planes is not None:

@@ -37,7 +37,7 @@ def state_folder() -> Path:
 
 
 def open_descriptor(name: Name) -> int | None:
-    """The output that a name such as `-` or /dev/stdout stands for. The shell may have opened it to append."""
+    """The output that a name such as `-` or /dev/stdout stands for. It may be open for appending."""
     if name == STANDARD_OUTPUT:
         return 1
     folder, last = os.path.split(os.path.abspath(name))

@@ -17,6 +17,8 @@ from perceptron_repl.tables import encoding
 from perceptron_repl.tables.column import CATEGORY, NO_WORD, Column
 from perceptron_repl.wording import listing
 
+_MOST_CELLS_COPIED = 100_000
+
 
 class WrongType(PerceptronError, TypeError):
     """A cell is neither a number nor text."""
@@ -35,7 +37,7 @@ def learn_from(X: Any) -> tuple[Encoder, Floats, float | None]:
     if hasattr(X, "columns") and len(set(names)) < len(names):
         raise PerceptronError("X has two columns of one name. Rename one.")
     if clean := _clean(table):
-        return Encoder(names, seen=clean[0]), *clean
+        return Encoder(names, seen=_own(clean[0], table)), *clean
     columns = list(_columns(table, names))
     kinds = list(map(encoding.kind_of, columns))
     _check_words(columns, kinds, names)
@@ -43,6 +45,13 @@ def learn_from(X: Any) -> tuple[Encoder, Floats, float | None]:
     encoder = encoding.encoder_for(names, columns, kinds, fills=True)
     x = encoding.encoded(columns, encoder).whole()
     return encoder.fitted_to(x), x, None
+
+
+def _own(x: Floats, given: Any) -> Floats:
+    """Rows for the medians, which are taken later. The caller may change theirs, so a sample is copied."""
+    if not np.may_share_memory(x, given):
+        return x
+    return x[:: min((x.size - 1) // _MOST_CELLS_COPIED, len(x) // 100) + 1].copy()
 
 
 def read_like(X: Any, encoder: Encoder, named: bool) -> Floats:

@@ -3,6 +3,7 @@
 import doctest
 import os
 import re
+from fractions import Fraction
 
 import pytest
 from conftest import ROOT, write
@@ -23,7 +24,7 @@ def assert_holds(page, text):
     assert page.read_text(encoding="utf-8") == text
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/tutorial.md", "docs/homework.md"])
+@pytest.mark.parametrize("name", ["README.md", "docs/tutorial.md"])
 def test_transcripts_are_real(shell, monkeypatch, name):
     monkeypatch.setattr(Console, "screen", Screen(wraps=True))
 
@@ -82,3 +83,16 @@ def test_the_python_example_works():
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+HOMEWORK_PAGE = (ROOT / "docs/homework.md").read_text("utf-8")
+HOMEWORK = [line.split(" | ") for line in HOMEWORK_PAGE.splitlines() if line.endswith(") |")]
+
+
+@pytest.mark.parametrize("cells", HOMEWORK, ids=lambda cells: cells[0][2:30])
+def test_the_homework_page_is_right(shell, cells):
+    *_, data, line, updates, result = cells
+    answer = shell.json(*re.findall("`(.*?)`", data + line))
+    numbers = [float(Fraction(each)) for each in re.findall(r"[-\d./]+", result)]
+    assert (answer["updates"], [*answer["weights"], answer["bias"]]) == (int(updates), numbers)
+    assert len(HOMEWORK) == 15

@@ -79,8 +79,8 @@ def test_bad_input_names_its_cause(settings, x, y, says):
 
 
 CHECKS_THAT_FAIL = {
-    "check_estimators_unfitted": "it wants scikit-learn's NotFittedError, and we do not depend on scikit-learn",
-    "check_supervised_y_2d": "it wants scikit-learn's DataConversionWarning for a column of labels, which we just take",
+    "check_estimators_unfitted": "it wants NotFittedError, and we do not depend on scikit-learn",
+    "check_supervised_y_2d": "it wants DataConversionWarning for a column of labels, which we just take",
 }
 
 
@@ -139,3 +139,10 @@ def test_partial_fit_is_scikit_learns():
     for _ in range(3):
         x, y = chance.normal(size=(30, 4)), chance.integers(2, size=30)
         assert ours.partial_fit(x, y, [0, 1]).coef_ == pytest.approx(theirs.partial_fit(x, y, [0, 1]).coef_)
+
+
+def test_changing_the_array_afterwards_changes_no_median():
+    x = np.array([[1.0, 9], [2, 3], [8, 1]])
+    model = Perceptron(seed=1).fit(x, [0, 0, 1])
+    x[:] = 100
+    assert model.decision_function([[np.nan, 5]]) == model.decision_function([[2, 5]])

@@ -93,7 +93,7 @@ def _moons(chance: Floats, positive: Mask) -> tuple[Floats, Floats]:
 
 
 def _parted(moons: Draw, gap: float) -> Draw:
-    """The lower moon's top lies `gap` below the upper one's foot. Blur that crosses those edges is folded back."""
+    """The lower moon's top lies `gap` below the upper one's foot. Blur past those edges is folded back."""
     edge = math.ceil(gap / 2 * 10**PLACES) / 10**PLACES
 
     def draw(rows: range) -> tuple[Floats, Mask]:

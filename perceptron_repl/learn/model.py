@@ -125,8 +125,8 @@ class Model:
         if in_doubt.any():
             leads, labels = leads[~in_doubt], labels[in_doubt]
             for piece, rows in self._rows(x[in_doubt]):
-                wrong += np.count_nonzero(self._winners(rows, *self._quick(rows)) != labels[piece])
-                mistakes += np.count_nonzero(self._mistakes(rows, labels[piece]))
+                wrong += int((self._winners(rows, *self._quick(rows)) != labels[piece]).sum())
+                mistakes += int(self._mistakes(rows, labels[piece]).sum())
         return Verdict(
             len(x), int(wrong + np.count_nonzero(leads < 0)), int(mistakes + np.count_nonzero(leads < margin))
         )
@@ -164,7 +164,7 @@ class Model:
     def _winners(self, rows: Floats, quick: Floats, doubt: float) -> Ints:
         if len(quick) == 1:
             scores = self._settled(rows, quick, doubt)[0]
-            return (scores >= 0 if self.tie > 0 else scores > 0).view(np.int8)
+            return np.asarray(scores >= 0 if self.tie > 0 else scores > 0).view(np.int8)
         is_near_top = quick >= quick.max(axis=0) - doubt
         winners = is_near_top.argmax(axis=0)
         if np.count_nonzero(is_near_top) > len(rows):
@@ -173,7 +173,7 @@ class Model:
             winners[close] = (
                 len(behind) - 1 - behind[::-1].argmin(axis=0) if self.tie > 0 else behind.argmin(axis=0)
             )
-        return winners.astype(np.int8)
+        return np.asarray(winners, np.int8)
 
     def _mistakes(self, rows: Floats, labels: Ints) -> Mask:
         rivals, beyond = np.arange(len(self.schema.answers))[:, None], self._leads(rows, labels, self._margin)
@@ -203,7 +203,7 @@ class Model:
     def _exact(
         self, rows: Floats, places: Ints, weight_at: Callable[[int], Floats], less: float = 0.0
     ) -> Any:
-        """For each of these rows, the sum of its terms times its own weights, by the loop's test for a tie."""
+        """Each of these rows' terms times its own weights, added up with the loop's test for a tie."""
         one, bias, tally = float(self.inputs.one), rows.shape[1], ties.NOTHING
         for term in np.flatnonzero(self.weights.any(axis=0)).tolist() if len(places) else ():
             if (weights := weight_at(term)).any():

@@ -1,4 +1,4 @@
-"""The settings of a run. Flags, checks, help, Python's parameters and the model file all follow this table."""
+"""The settings of a run. Flags, checks, help, Python's parameters and the model file follow this table."""
 
 from collections.abc import Callable
 from numbers import Integral, Real
@@ -53,7 +53,7 @@ def _rows(rows: Any) -> tuple[int, ...]:
 
 _ORDER = About(
     "ORDER",
-    "random, cyclic, shuffled, shuffled-once, balanced, first-mistake, random-mistake, or rows such as 1,3,3,2",
+    "random, cyclic, shuffled, shuffled-once, balanced, first-mistake, random-mistake, or rows like 1,3,3,2",
     tuple(ORDERS),
     lambda text: tuple(spelling.whole_number(row.strip()) for row in spelling.plain(text).split(",")),
     _rows,

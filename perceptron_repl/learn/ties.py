@@ -79,7 +79,7 @@ def exact_lead(task: Task, weights: Floats, row: int, first: int, second: int, l
 
 
 def highest_rival(task: Task, weights: Floats, row: int) -> int:
-    """The class with the highest of `task.scores`. Without branches, which the processor could not foresee."""
+    """The class with the highest of `task.scores`. It has no branch for the processor to guess at."""
     highest = -math.inf
     for other in range(len(weights)):
         highest = max(highest, task.scores[other])

@@ -145,8 +145,8 @@ def command(
 def find(name: str) -> Command:
     if name.lower() not in COMMANDS:
         hint = suggestion(name.lower(), [*COMMANDS, "quit"], "`help` lists the commands.")
-        if (option := f"--{name.lower().lstrip('-')}") in COMMANDS["train"].options:
-            hint = f"It is an option, as in `train {COMMANDS['train'].options[option].usage}`; see `help settings`."
+        if option := COMMANDS["train"].options.get(f"--{name.lower().lstrip('-')}"):
+            hint = f"{option.usage} is an option of `train`; see `help train`."
         hint = pointer(name) or hint
         raise PerceptronError(f"There is no command `{name[:40]}`. {hint}")
     return COMMANDS[name.lower()]

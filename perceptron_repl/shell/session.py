@@ -40,7 +40,7 @@ def _is_query_in_words(workspace: Workspace, line: str, first_word: str) -> bool
 
 
 def repeat_of(line: str) -> str:
-    """What Enter on an empty line does after this one. Settings would start the run anew, so they are left off."""
+    """What Enter on an empty line then does. Settings would start the run anew, so they are left off."""
     found = re.match(r"(?i)\s*(next|back)(\s+\d+)?(?!\S)", line)
     return found[0] if found else ""
 

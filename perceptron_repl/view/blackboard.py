@@ -63,7 +63,8 @@ class _Writer:
         label = f"class {name}"
         if self.is_two_sided:
             label = f"y = {y:+}" + ("" if name == f"{y:+}" else f" ({name})")
-        yield f"row {step.row + 1} is x = {self.vector(step.point)}{' scaled' * self.settings.scale}, {label}."
+        point = self.vector(step.point) + " scaled" * self.settings.scale
+        yield f"row {step.row + 1} is x = {point}, {label}."
         yield from self._scores()
         if not step.mistake:
             yield f"{self._reading()}: no update."

@@ -88,7 +88,8 @@ def _how_it_predicts(model: Model) -> str:
     if model.schema.vectors > 1:
         return f"The highest score wins; on a tie, the {'last' if model.tie > 0 else 'first'} class."
     negative, positive = model.schema.answers
-    return f"A score {'of 0 or more' if model.tie > 0 else 'above 0'} predicts {positive}; any other predicts {negative}."
+    above = "of 0 or more" if model.tie > 0 else "above 0"
+    return f"A score {above} predicts {positive}; any other predicts {negative}."
 
 
 def _curve(model: Model) -> list[str]:

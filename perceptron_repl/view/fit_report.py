@@ -19,7 +19,8 @@ def report(data: Dataset, best: Candidate, others: list[Candidate], asked: str) 
     rows = "rows" if held_out.rows == len(data) else f"a fifth of the rows, {held_out.rows:,},"
     accuracy = f"Cross-validated accuracy, on {rows} left out of training: {percent(held_out.accuracy)}."
     choice = [
-        f"Took {best.settings.kernel}: {each.settings.kernel} scored {percent(each.merit)} to its {percent(best.merit)}."
+        f"Took {best.settings.kernel}, which scored {percent(best.merit)} "
+        f"to {each.settings.kernel}'s {percent(each.merit)}."
         for each in others
     ]
     if asked == "auto" and not others:
@@ -35,10 +36,8 @@ def _what_to_try(data: Dataset, best: Candidate, held_out: Confusion, asked: str
         name for name, size in sizes.items() if _LEAST_ROWS_TO_BALANCE <= size < 0.7 * max(sizes.values())
     ]
     if missed := [name for name in rare if held_out.recall[name] < 0.5]:
-        kernel = f" --kernel {asked}" * (asked != "linear")
-        return [
-            f"Most rows of {listing(missed, 3)} are missed. `fit --balance{kernel}` finds more, with more false alarms."
-        ]
+        line = "fit --balance" + f" --kernel {asked}" * (asked != "linear")
+        return [f"Most rows of {listing(missed, 3)} are missed. `{line}` finds more, at some cost."]
     if held_out.accuracy > held_out.baseline + (1 - held_out.baseline) / 20:
         return []
     curve = ", or `fit --kernel auto`," * (asked == "linear" and len(data) <= MAX_DUAL_ROWS)

@@ -80,9 +80,8 @@ def test_auto_takes_a_curve_only_where_it_helps(shell, kind, kernel):
 def test_a_rare_class_is_found_with_balance(shell):
     chance = np.random.default_rng(1)
     rare = np.arange(2000) % 25 == 0
-    shell.json(
-        f"load {table(zip(*chance.normal(rare, size=(2, 2000)).round(3), rare * 1, strict=True), 'a,b,label')}"
-    )
+    rows = zip(*chance.normal(rare, size=(2, 2000)).round(3), rare * 1, strict=True)
+    shell.json(f"load {table(rows, 'a,b,label')}")
     assert "`fit --balance`" in shell.text("fit --seed 1")
     assert (
         shell.json("fit --seed 1")["recall"]["1"]

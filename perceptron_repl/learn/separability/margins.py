@@ -68,7 +68,7 @@ def _margin(demands: Demands, plane: Floats, counts_bias: bool) -> float:
 
 
 def _ceiling(vectors: Floats, shares: Floats, counts_bias: bool) -> float:
-    """No margin is larger than a weighted mean of the demands; for a free bias, one with half of each class."""
+    """No margin is larger than a weighted mean of the demands; for a free bias, half of each class."""
     if counts_bias:
         return float(np.hypot.reduce(shares / shares.sum() @ vectors))
     sides = [shares * (vectors[:, -1] == sign) for sign in (1, -1)]

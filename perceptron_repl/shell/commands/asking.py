@@ -77,7 +77,7 @@ def why(workspace: Workspace) -> Result:
 
 @command("model", "weights and settings", Parameter("--all", "", "list every weight, in full"))
 def show_model(workspace: Workspace, all: bool = False) -> Result:
-    """Show the equation or the strongest weights, and the settings; in dual form, alpha and the Gram matrix."""
+    """Show the equation or the strongest weights, and the settings; in dual form, alpha and Gram too."""
     outcome, run = workspace.outcome, workspace.now.run
     gram = run.form.gram() if run and len(run.data) <= _MOST_GRAM_ROWS else None
     extra = {"gram": None if gram is None else gram.tolist(), "features": outcome.model.schema.features}

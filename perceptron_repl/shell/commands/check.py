@@ -37,14 +37,14 @@ def check(workspace: Workspace, bias: str = "learn") -> Result:
     answer = deciding.decide(data, has_bias)
     if answer is None:
         raise PerceptronError(
-            f"No answer could be verified: the data is too large for the limit of {demands.MAX_SECONDS} seconds, "
-            "or too near the edge of floating-point precision. `fit` shows how well a line does."
+            f"No answer could be verified: the data is too large for the limit of {demands.MAX_SECONDS} "
+            "seconds, or too near the edge of floating-point precision. `fit` shows how well a line does."
         )
     workspace.separable.setdefault(data, {})[has_bias] = isinstance(answer, deciding.Separable)
     if isinstance(answer, deciding.Inseparable):
         return _proof(workspace, answer, has_bias)
     if data.schema.vectors > 1:
-        line = f"Separable: some {verdicts.flat_name(data, not has_bias)} gets every row right, so `train` will end."
+        line = f"Separable: some {verdicts.flat_name(data, not has_bias)} gets every row right."
         return Result(lambda: {"separable": True, "overlaps": []}, lambda screen: screen.wrap(line))
     return _margins(workspace, answer, has_bias)
 
@@ -81,16 +81,15 @@ def _margins(workspace: Workspace, answer: "Separable", has_bias: bool) -> Resul
 
     found, data = margins(answer), workspace.data
     least = "is" if found.is_largest else "is at least"
-    novikoff = f"{number(found.margin)}, and the radius {number(found.radius)}"
+    verdict, bound = f"Separable{' through the origin' * (not has_bias)}.", number(found.bound)
+    if found.geometric:
+        verdict += f" The geometric margin, from best line to nearest row, {least} {number(found.geometric)}."
     lines = [
-        f"Separable{' through the origin' * (not has_bias)}."
-        + (
-            f" The geometric margin, from the best line to its nearest row, {least} {number(found.geometric)}."
-            if found.geometric
-            else ""
-        ),
-        f"Novikoff's margin{', with the bias as a weight,' * has_bias} {least} {novikoff}.",
-        f"His bound, (radius/margin)^2, is {number(found.bound)} update{'s' * (number(found.bound) != '1')} from a zero start.{_beside_bound(workspace.now.run, has_bias)}",
+        verdict,
+        f"Novikoff's margin{', with the bias as a weight,' * has_bias} {least} {number(found.margin)}; "
+        f"the radius is {number(found.radius)}.",
+        f"His bound, (radius/margin)^2, is {bound} update{'s' * (bound != '1')} from a zero start."
+        + _beside_bound(workspace.now.run, has_bias),
     ]
     fields: dict[str, Any] = {
         "separable": True,

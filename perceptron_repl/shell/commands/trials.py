@@ -67,7 +67,7 @@ def trials(
     test: str | None = None,
     **given: Any,
 ) -> Result:
-    """Repeat a run many times and show the spread of its updates and test error. The current run is left alone."""
+    """Show the spread of the updates and the test error over many runs. The current run is left alone."""
     reading = {name: given.pop(name) for name in list(given) if name not in Settings._fields}
     data, settings, goal = workspace.data, workspace.settings(given), Goal(None, epochs, updates)
     test_data = None

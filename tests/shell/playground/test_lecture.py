@@ -27,7 +27,9 @@ def do(terminal, action, what):
 
 @pytest.mark.parametrize("size", [(80, 24), (120, 36)])
 def test_the_lecture_goes_as_written(size):
-    steps = re.findall(r"(?m)^\| (.*?) \| `(.*?)` \|", (ROOT / "docs/lecture.md").read_text(encoding="utf-8"))
+    steps = re.findall(
+        r"(?m)^\| (.*?) \| `(.*?)` \|", (ROOT / "docs/tutorial.md").read_text(encoding="utf-8")
+    )
     terminal = Terminal(size=size)
     for actions, shown in steps:
         for action, what in re.findall(r"(?i)(type|press|right click|click) (`.*?`|\(.*?\)|\w+)", actions):
