@@ -182,7 +182,7 @@ class Perceptron:
 
         outcome = self._fitted
         values = [
-            value if isinstance(value, modelfile.Label) else str(value) for value in self.classes_.tolist()
+            value if isinstance(value, str | int | float) else str(value) for value in self.classes_.tolist()
         ]
         with _in_pythons_terms():
             modelfile.save(outcome, path, force, values)

@@ -12,6 +12,7 @@ from perceptron_repl.data.randomness import FOLDS, Dice
 from perceptron_repl.learn import jit
 from perceptron_repl.learn.confusion import Confusion, confusion
 from perceptron_repl.learn.kernels import MAX_DUAL_ROWS
+from perceptron_repl.learn.model import Model
 from perceptron_repl.learn.run import Run
 from perceptron_repl.learn.settings import Settings, settings_from
 from perceptron_repl.learn.training import Goal, train
@@ -55,18 +56,25 @@ def cross_validate(data: Dataset, settings: Settings, goal: Goal, seed: int) -> 
     folds = min(FOLD_COUNT, int(np.sort(np.bincount(data.targets, minlength=2))[-2]))
     if folds < 2:
         return None
-    # Shuffled within each class and dealt out in turn, so every fold has its share of each.
-    fold_of = np.empty(len(data), np.int8)
-    chance = Dice(seed, FOLDS).uniform(len(data)) + data.targets
-    fold_of[progress.wait_for("Dealing folds", chance.argsort)] = np.arange(len(data)) % folds
+    fold_of = _dealt(data.targets, folds, seed)
 
-    def held_out(fold: int) -> Confusion:
+    def trained_without(fold: int) -> Model:
         run = Run(data.subset(np.flatnonzero(fold_of != fold)), settings, seed)
         train(run, goal)
-        return confusion(run.model, data.subset(np.flatnonzero(fold_of == fold)))
+        return run.model
+
+    def held_out(fold: int) -> Confusion:
+        return confusion(trained_without(fold), data.subset(np.flatnonzero(fold_of == fold)))
 
     tested = range(folds if len(data) <= MOST_ROWS_FOR_ALL_FOLDS else 1)
     return reduce(Confusion.plus, map(held_out, jit.each_run("Cross-validating", tested)))
+
+
+def _dealt(targets: Ints, folds: int, seed: int) -> Ints:
+    """Each row's fold. They are shuffled within each class and dealt in turn, so every fold has its share."""
+    fold_of, chance = np.empty(len(targets), np.int8), Dice(seed, FOLDS).uniform(len(targets)) + targets
+    fold_of[progress.wait_for("Dealing folds", chance.argsort)] = np.arange(len(targets)) % folds
+    return fold_of
 
 
 def guessing(data: Dataset) -> Confusion:

@@ -1,26 +1,23 @@
-"""A model as a JSON file. The manual describes the format.
-
-Fields that later formats add have defaults, which are what the earlier files mean.
-"""
+"""Saving and loading a model. The manual describes the format."""
 
 import os
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import Annotated, Any, TypeAlias
+from typing import Any
 
 import msgspec
 import numpy as np
-from msgspec import Meta, Struct
 
 from perceptron_repl import files
 from perceptron_repl.data import spelling
 from perceptron_repl.data.arrays import Floats
-from perceptron_repl.data.dataset import Origin, Schema
-from perceptron_repl.data.encoder import Encoder, Typical
+from perceptron_repl.data.dataset import Schema
+from perceptron_repl.data.encoder import Encoder
 from perceptron_repl.data.limits import MAX_CLASSES, MAX_FILE_BYTES
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn import grid, ties
+from perceptron_repl.learn.document import Curve, Document, Label, Training, Version, Working
 from perceptron_repl.learn.inputs import Curved, Scaling, Straight
 from perceptron_repl.learn.kernels import Kernel
 from perceptron_repl.learn.model import Model, Outcome, Verdict, one_or_each
@@ -29,62 +26,6 @@ from perceptron_repl.learn.task import Noise
 
 FORMAT = 2
 _LARGEST = 1e260  # training makes no number larger
-Label: TypeAlias = str | int | float | bool
-Count: TypeAlias = Annotated[int, Meta(ge=0)]
-Whole: TypeAlias = Annotated[int, Meta(ge=1)]
-Size: TypeAlias = Annotated[float, Meta(ge=0)]
-Vectors: TypeAlias = list[float | list[float]]  # one vector, or a list with one for each class
-
-
-class Version(Struct):
-    format: Whole
-
-
-class Curve(Struct):
-    gamma: Size
-    coefficients: Vectors
-    support: list[list[float]]
-    scaling: tuple[list[float], list[float]] | None
-
-
-class Working(Struct):
-    """The loop's own numbers, with which the model settles ties as it did in training."""
-
-    weights: list[list[float]]
-    unit: tuple[Whole, Whole]
-    denominator: Whole
-    scaling: tuple[list[float], list[float]] | None
-    noise: tuple[Size, Size]
-
-
-class Training(Struct):
-    steps: Count
-    updates: Count
-    rows: Count
-    wrong: Count
-    mistakes: Count
-    epoch: Count | None = None
-
-
-class Document(Version, kw_only=True):
-    features: Annotated[tuple[str, ...], Meta(min_length=1)]
-    categories: dict[str, Annotated[tuple[str, ...], Meta(min_length=1)]] = {}
-    flags: tuple[str, ...] = ()
-    fills_gaps: bool = False
-    typical: Typical | None = None
-    label: str
-    classes: Annotated[tuple[str, ...], Meta(min_length=1)]
-    positive: str | None
-    left_out: tuple[str, ...]
-    origin: Origin | None
-    values: list[Label]
-    weights: Vectors | None
-    bias: float | list[float]
-    curve: Curve | None
-    working: Working | None = None
-    settings: dict[str, Any]
-    training: Training
-    alpha: Vectors | None
 
 
 def save(outcome: Outcome, path: files.Name, force: bool, values: Sequence[Label] = ()) -> None:

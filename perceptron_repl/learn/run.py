@@ -2,22 +2,22 @@
 
 from collections import deque
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
 from perceptron_repl import progress
 from perceptron_repl.data import classes
-from perceptron_repl.data.arrays import Floats, Ints, Mask
+from perceptron_repl.data.arrays import Floats
 from perceptron_repl.data.dataset import Dataset
 from perceptron_repl.data.randomness import START, Dice, seed_or_fresh
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn import jit, loop
 from perceptron_repl.learn.forms import form_for
 from perceptron_repl.learn.loop import Plan, Record, State
-from perceptron_repl.learn.model import Model, Outcome, Verdict, finite
+from perceptron_repl.learn.model import Model, Outcome, Verdict
 from perceptron_repl.learn.order import Schedule
 from perceptron_repl.learn.settings import Settings
+from perceptron_repl.learn.steps import Steps, read_steps
 
 ENDLESS = 2**62
 MOST_CHECKPOINTS = 64
@@ -25,23 +25,6 @@ _MOST_WEIGHTS_REMEMBERED = 1 << 22
 _UNUSED = np.empty((0, 0))
 _NO_RECORD = Record(np.empty((0, 0), np.int64), _UNUSED, _UNUSED)
 _advance = jit.Loop(loop.advance)
-
-
-class Steps(NamedTuple):
-    """A stretch of the log. Classes are places in the schema's answers."""
-
-    step: Ints
-    row: Ints  # from 0
-    rival: Ints
-    predicted: Ints
-    score: Floats  # as a query would give it
-    lead: Floats  # of the row's own class over its rival; of two classes, y times the score
-    mistake: Mask
-    updated: Mask  # the same, but for the batch rule
-    weights: Floats  # the loop's, after each of the updates
-
-    def only(self, kept: Mask) -> "Steps":
-        return Steps._make([*(column[kept] for column in self[:-1]), self.weights])
 
 
 class Run:
@@ -119,26 +102,7 @@ class Run:
             before, (state, _) = state, self._block(state, room, last, record=record)
             if state.step == before.step:
                 return
-            yield self._read(record, before, state)
-
-    def _read(self, record: Record, before: State, after: State) -> Steps:
-        taken = after.step - before.step
-        rows, rivals, mistakes, updated = record.visits[:taken].T
-        labels = self.data.targets[rows]
-        leads, scores = finite(self.form.scores(record.scores[:taken])).T
-        wins_tie = labels > rivals if self.form.task.tie > 0 else labels < rivals
-        is_right = (leads > 0) | ((leads == 0) & wins_tie)
-        return Steps(
-            step=np.arange(before.step, after.step) + 1,
-            row=rows,
-            rival=rivals,
-            predicted=np.where(is_right, labels, rivals),
-            score=scores,
-            lead=leads,
-            mistake=mistakes > 0,
-            updated=updated > 0,
-            weights=record.weights.reshape(-1, *before.weights.shape)[: after.updates - before.updates],
-        )
+            yield read_steps(record, self.form, before, state)
 
     def model_at(self, state: State) -> Model:
         """The weights as they stand there, whatever is kept."""

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable
 from perceptron_repl import __version__, progress
 from perceptron_repl.data import spelling
 from perceptron_repl.errors import PerceptronError, Question
+from perceptron_repl.learn import jit
 from perceptron_repl.shell import session, signals
 from perceptron_repl.shell.commands.loading import describe, load, with_preview
 from perceptron_repl.shell.console import Console
@@ -130,6 +131,7 @@ def _ask_plainly(workspace: Workspace, typed_in: str) -> str:
 def _converse(workspace: Workspace, arguments: argparse.Namespace) -> int:
     console = workspace.console
     console.is_interactive = True
+    jit.put_off_first_compilation()
     failure = _open(workspace, arguments)
     if failure and not os.path.isfile(
         os.path.expanduser(arguments.source)

@@ -9,11 +9,13 @@ import numpy as np
 from perceptron_repl.data.arrays import Floats, Ints
 from perceptron_repl.data.dataset import Schema
 from perceptron_repl.learn.loop import State
-from perceptron_repl.learn.run import Run, Steps
+from perceptron_repl.learn.run import Run
+from perceptron_repl.learn.steps import Steps
 from perceptron_repl.view.text import ORANGE, Screen, number, pad, width
 
 MOST_STEPS, MOST_UPDATES = 10_000, 50  # past these, only the ends are shown unless more is asked for
 _AT_EACH_END = 8
+_MOST_BATCH_ROWS = 200  # past this, a batch update has too many mistakes to list unasked
 _MOST_WEIGHTS_HELD = 1 << 24
 _MOST_COLUMNS = 30  # more features or weights than this fit no screen
 
@@ -44,6 +46,8 @@ def steps_since(run: Run, first: int, abridge: bool) -> Excerpt:
 
 def updates_since(run: Run, first: State, abridge: bool) -> Excerpt:
     last = run.state
+    if abridge and run.settings.batch and len(run.data) > _MOST_BATCH_ROWS:
+        return Excerpt(run, (), True, "Each update sums an epoch's mistakes; `log epochs` lists them.")
     if not abridge or last.updates - first.updates <= MOST_UPDATES:
         return Excerpt(run, ((first.step, last.last_update),), updates_only=True)
     head, tail = (
@@ -119,6 +123,11 @@ def weight_columns(run: Run, steps: Steps, most_rows: int) -> dict[str, Floats]:
     return dict(zip(names, values.reshape(len(values), len(names)).T, strict=True))
 
 
+def _weights_shown(run: Run) -> int:
+    schema = run.data.schema
+    return schema.vectors * (2 if run.settings.form == "dual" else schema.encoder.width)
+
+
 def score_name(run: Run) -> str:
     """Of many scores, what counts is the lead of the row's own class over its best rival."""
     return "score" if run.data.schema.vectors == 1 else "lead"
@@ -169,8 +178,7 @@ def _columns(screen: Screen, run: Run, steps: Steps, style: _Style) -> list[_Col
         _Column("pred" if style.terse else "predicted", names, steps.predicted, True),
         _update_column(run, steps, names, style),
     ]
-    per_vector = 2 if run.settings.form == "dual" else schema.encoder.width
-    if style.weights and schema.vectors * per_vector <= _MOST_COLUMNS:
+    if style.weights and _weights_shown(run) <= _MOST_COLUMNS:
         for name, values in weight_columns(run, steps, 4 if style.features else 0).items():
             column, picks = (
                 _numbers(screen.spell(name), values, digits, fractions),
@@ -197,6 +205,7 @@ def table(screen: Screen, excerpt: Excerpt) -> Iterator[str]:
     run, rest = excerpt.run, excerpt.chunks(slice(1))
     head, tail = _first_lines(rest), list(excerpt.chunks(slice(1, None)))
     if not head:
+        yield from screen.wrap(excerpt.gap) if excerpt.gap else ()
         return
     for style in _STYLES:
         sample = [_columns(screen, run, steps, style) for steps in head + tail]
@@ -237,7 +246,7 @@ def last_updates(screen: Screen, run: Run, count: int) -> list[str]:
     fixed = {"step": [str(step) for step in steps.step]}
     if not run.settings.batch:
         fixed["row"] = [str(row + 1) for row in steps.row]
-    choices = [weight_columns(run, steps, 0)] if schema.vectors * min(run.form.task.width, 8) < 8 else []
+    choices = [weight_columns(run, steps, 0)] if _weights_shown(run) < 8 else []
     tables = [
         fixed
         | {name: [number(value, digits, fractions) for value in values] for name, values in weights.items()}
@@ -246,6 +255,7 @@ def last_updates(screen: Screen, run: Run, count: int) -> list[str]:
     ]
     names = [screen.shorten(name, (screen.width - 16) // 2) for name in schema.answers]
     classes = {"label": run.data.targets[steps.row], "rival": steps.rival} if not run.settings.batch else {}
+    classes = dict(list(classes.items())[: schema.vectors])  # of two classes, the rival goes without saying
     tables.append(fixed | {head: [names[code] for code in codes] for head, codes in classes.items()})
     laid_out = [screen.table([list(columns), *zip(*columns.values(), strict=True)]) for columns in tables]
     return next((lines for lines in laid_out if max(map(width, lines)) <= screen.width), laid_out[-1])

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from perceptron_repl.data.spelling import exact
 
 # Of the 256 colours, these read on dark and light backgrounds alike.
-BLUE, ORANGE, GREEN, RED, PURPLE, GREY, TEAL, GOLD = 33, 166, 34, 196, 135, 244, 37, 172
+BLUE, ORANGE, GREEN, RED = 33, 166, 34, 196
 FULL_DIGITS = 10  # enough to compare with an answer sheet
 PROMPT_LINES = 2  # the prompt and the status bar
 _MAY_BE_WIDE = r"[^ -~\xb0-\u02ff\u2190-\u22ff\u2500-\u25fc\u2800-\u28ff]"  # all but letters and plot marks

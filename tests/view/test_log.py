@@ -29,3 +29,9 @@ def test_chinese_names_line_up_in_tables(shell):
     for line in ("data", "score"):
         table = shell.text("load c.csv", "train", line).splitlines()[-3:]
         assert len(set(map(width, table))) == 1
+
+
+def test_a_large_batch_run_does_not_list_every_mistake(shell):
+    text = shell.text("generate --points 500 --noise 0.1 --seed 1", "train --batch --epochs 30")
+    assert "`log epochs`" in text and len(text.splitlines()) < 30
+    assert len(shell.json("train --batch --epochs 2 --log updates")["log"]) > 500

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
@@ -20,6 +21,7 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 _LOAD_SECONDS = 0.1  # what it costs to load the cached machine code
+_WAIT_SECONDS = 3  # at the prompt, lines up to this long are not worth the first, slow compilation
 _TRIAL_SECONDS = 0.01  # many runs that could be long are over sooner than this
 _SECONDS_PER_COST = 8e-8  # interpreted; a cost of 1 is about one multiplication
 # A block is a few hundredths of a second of work, so Ctrl-C is heard at once.
@@ -30,10 +32,11 @@ class _Engine:
     compiling = False
     is_fixed = False  # by a test, or because there is no compiler
     interpreted_seconds = 0.0
+    worth_seconds = _LOAD_SECONDS
 
     def expect(self, seconds: float) -> None:
         """Switch to compiled code if this much more interpreting would take longer than loading it."""
-        if not (self.is_fixed or self.compiling) and self.interpreted_seconds + seconds > _LOAD_SECONDS:
+        if not (self.is_fixed or self.compiling) and self.interpreted_seconds + seconds > self.worth_seconds:
             self.compiling = is_available()
             self.is_fixed = not self.compiling
 
@@ -43,6 +46,19 @@ _engine = _Engine()
 
 def is_available() -> bool:
     return os.environ.get("NUMBA_DISABLE_JIT", "0") == "0" and find_spec("numba") is not None
+
+
+def put_off_first_compilation() -> None:
+    """For a session in which a person waits for each line."""
+    if not any(any(folder.glob("advance-*.native")) for folder in cache_folders()):
+        _engine.worth_seconds = _WAIT_SECONDS
+
+
+def cache_folders() -> list[Path]:
+    if chosen := os.environ.get("NUMBA_CACHE_DIR"):
+        return [Path(chosen)]
+    own = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    return [Path(__file__).with_name("__pycache__"), Path(own, "perceptron-repl")]
 
 
 def start_afresh() -> None:

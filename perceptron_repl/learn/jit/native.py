@@ -19,6 +19,7 @@ from llvmlite import binding as llvm
 
 from perceptron_repl import files, progress
 from perceptron_repl.errors import PerceptronError
+from perceptron_repl.learn.jit import cache_folders
 
 _MOST_RESULTS = 8
 _Results = ctypes.c_int64 * _MOST_RESULTS
@@ -101,22 +102,15 @@ def _sources() -> bytes:
     return b"".join((learn / f"{name}.py").read_bytes() for name in names)
 
 
-def _folders() -> list[Path]:
-    if chosen := os.environ.get("NUMBA_CACHE_DIR"):
-        return [Path(chosen)]
-    own = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    return [Path(__file__).with_name("__pycache__"), Path(own, "perceptron-repl")]
-
-
 def _read(name: str) -> bytes | None:
-    for folder in _folders():
+    for folder in cache_folders():
         with suppress(OSError, zlib.error):  # zlib's checksum turns a damaged file away
             return zlib.decompress((folder / name).read_bytes())
     return None
 
 
 def _kept(name: str, code: bytes) -> bytes:
-    for folder in _folders():
+    for folder in cache_folders():
         with suppress(OSError, PerceptronError):
             folder.mkdir(parents=True, exist_ok=True)
             files.write_bytes(folder / name, [zlib.compress(code)], force=True)

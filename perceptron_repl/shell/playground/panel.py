@@ -37,7 +37,7 @@ class Panel:
         return self._steadied("arithmetic", screen, lines, _ARITHMETIC_LINES)
 
     def progress(self, screen: Screen, timeline: Timeline, model: Model, height: int) -> list[str]:
-        run, verdict = timeline.run, model.judge(timeline.run.data)
+        run, verdict = timeline.run, timeline.run.verdict_at(timeline.run.state)
         margin, is_roomy = len(str(verdict.rows)), height >= 14
         counts = timeline.wrong_so_far(screen.width - margin - 2, verdict.wrong)
         standing = [*weights_line(screen, model), *screen.wrap(verdicts.standing(screen, verdict, model))]

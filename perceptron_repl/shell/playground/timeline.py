@@ -59,9 +59,7 @@ class Timeline:
         if not self._wanted:
             return False
         updates = self._wanted.pop()
-        self._wrong[updates] = (
-            self.run.model_at(self.run.state_at(updates=updates)).judge(self.run.data).wrong
-        )
+        self._wrong[updates] = self.run.verdict_at(self.run.state_at(updates=updates)).wrong
         return True
 
     def wrong_so_far(self, bars: int, now: int) -> list[int]:

@@ -33,7 +33,7 @@ def errors(run: Run) -> tuple[Figure, ...]:
     """Two frames, since one count only rises and the other need not fall."""
     states = sampled_states(run, _SAMPLES)
     steps = np.array([state.step for state in states], float)
-    wrong = [run.model_at(state).judge(run.data).wrong for state in progress.each("Scoring", states)]
+    wrong = [run.verdict_at(state).wrong for state in progress.each("Scoring", states)]
     updates = [state.updates for state in states]
     return tuple(
         Figure(
