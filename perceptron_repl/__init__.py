@@ -1,10 +1,8 @@
 """Train a perceptron in the terminal and see what it does."""
 
-from typing import TYPE_CHECKING
-
-from perceptron_repl.errors import PerceptronError
-
+TYPE_CHECKING = False  # nothing is imported until it is used, so the program can set the process up first
 if TYPE_CHECKING:
+    from perceptron_repl.errors import PerceptronError
     from perceptron_repl.estimator import Perceptron
 
 __all__ = ["Perceptron", "PerceptronError"]
@@ -12,9 +10,8 @@ __version__ = "2.0.0"
 
 
 def __getattr__(name: str) -> object:
-    # Imported on first use, so that the program can set the process up before numpy loads.
-    if name == "Perceptron":
-        from perceptron_repl.estimator import Perceptron
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from perceptron_repl import estimator
 
-        return Perceptron
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(estimator, name)

@@ -76,14 +76,10 @@ class Perceptron:
         """Train afresh. Of two labels, the one that sorts last is positive."""
         encoder, x, longest = frames.learn_from(X)
         classes, codes = labels.coded(y, len(x))
-        data = Dataset(
-            "data", _schema(encoder, classes, frames.column_names(X) is not None), x, codes, longest=longest
-        )
+        data = Dataset("data", _schema(encoder, classes, X), x, codes, longest=longest)
         with _in_pythons_terms():
-            limits = {name: vars(self)[name] for name in Goal._fields}
-            goal = Goal(
-                **{name: checked(name, value, count) for name, value in limits.items() if value is not None}
-            )
+            given = {name: vars(self)[name] for name in Goal._fields if vars(self)[name] is not None}
+            goal = Goal(**{name: checked(name, value, count) for name, value in given.items()})
             run = Run(data, self._settings())
             train(run, goal)
             return self._take(run.outcome, classes)
@@ -99,13 +95,14 @@ class Perceptron:
             before: Outcome | None = vars(self).get("_outcome")
             if before and before.model.planes is not None:
                 schema, x, known = before.model.schema, self._matched(X), self.classes_
-                seed = (before.settings.seed or 0) + 1  # so that each call has an order of its own
+                # Each call is an epoch, and has an order of its own.
+                seed = (before.settings.seed or 0) + (settings.order != "shuffled-once")
                 settings = settings._replace(start=tuple(before.model.planes.ravel().tolist()), seed=seed)
             else:
                 encoder, x, _ = frames.learn_from(X)
                 every = np.ravel(y if classes is None else classes)
                 known, before = labels.coded(every, len(every))[0], None
-                schema = _schema(encoder, known, frames.column_names(X) is not None)
+                schema = _schema(encoder, known, X)
             codes = labels.places_in(known, y, len(x))
             run = Run(Dataset("data", _with_answers_as_classes(schema), x, codes), settings)
             run.seek(len(x))
@@ -172,6 +169,8 @@ class Perceptron:
         is_right = predicted == truth
         if len(schema.classes) > len(schema.answers):  # one class against the rest, as saved at the prompt
             is_right = (truth.astype(str) == schema.answers[1]) == (predicted == self.classes_[1])
+        elif isinstance(truth[0], str) != isinstance(self.classes_[0], str):
+            raise PerceptronError(f"y holds {truth[0]}, but the classes are {listing(self.classes_)}.")
         return float(
             np.average(is_right, weights=None if sample_weight is None else np.asarray(sample_weight, float))
         )
@@ -225,9 +224,9 @@ class Perceptron:
         )
 
 
-def _schema(encoder: Encoder, classes: NDArray[Any], is_named: bool) -> Schema:
+def _schema(encoder: Encoder, classes: NDArray[Any], X: object) -> Schema:
     width, names = len(encoder.features), tuple(map(str, classes.tolist()))
-    origin = Origin(width + 1, tuple(range(width)), width, named=True) if is_named else None
+    origin = Origin(width + 1, tuple(range(width)), width, named=True) if frames.column_names(X) else None
     return Schema(encoder, "label", names, 1 if len(names) == 2 else None, origin=origin)
 
 

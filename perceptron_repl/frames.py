@@ -14,7 +14,10 @@ from perceptron_repl.data.encoder import GAP_MARKS, Encoder
 from perceptron_repl.data.limits import MAX_MAGNITUDE, check_size
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.tables import encoding
-from perceptron_repl.tables.column import CATEGORY, NO_WORD, Column
+from perceptron_repl.tables.column import CATEGORY, DATE, NO_WORD, Column
+from perceptron_repl.tables.features import FEW_ROWS, why_not_feature
+from perceptron_repl.tables.table import Table
+from perceptron_repl.tables.words import Notation
 from perceptron_repl.wording import listing
 
 _MOST_CELLS_COPIED = 100_000
@@ -31,7 +34,7 @@ def column_names(X: Any) -> tuple[str, ...] | None:
 
 
 def learn_from(X: Any) -> tuple[Encoder, Floats, float | None]:
-    """Every column is a feature. Clean numbers pass through without a copy, and with their `longest_row`."""
+    """Clean numbers pass through without a copy, and with their `longest_row`."""
     table = _table(X)
     names = column_names(X) or default_names(table.shape[1])
     if hasattr(X, "columns") and len(set(names)) < len(names):
@@ -39,12 +42,24 @@ def learn_from(X: Any) -> tuple[Encoder, Floats, float | None]:
     if clean := _clean(table):
         return Encoder(names, seen=_own(clean[0], table)), *clean
     columns = list(_columns(table, names))
+    if column_names(X):
+        names, columns = _features_among(names, columns)
     kinds = list(map(encoding.kind_of, columns))
     _check_words(columns, kinds, names)
     check_size(len(table), sum(map(encoding.term_count, columns, kinds)))
     encoder = encoding.encoder_for(names, columns, kinds, fills=True)
     x = encoding.encoded(columns, encoder).whole()
     return encoder.fitted_to(x), x, None
+
+
+def _features_among(names: tuple[str, ...], columns: list[Column]) -> tuple[tuple[str, ...], list[Column]]:
+    """As `load` does, it leaves out names, codes and dates. Every column of numbers stays."""
+    table = Table(columns, np.arange(len(columns[0])), names, Notation(), ())
+    may_go = [column.declared == DATE or (column.words and len(table) >= FEW_ROWS) for column in columns]
+    kept = [place for place in range(table.width) if not (may_go[place] and why_not_feature(table, place))]
+    if not kept:
+        raise PerceptronError("X holds only names, codes or dates, and nothing to learn from.")
+    return tuple(names[place] for place in kept), [columns[place] for place in kept]
 
 
 def _own(x: Floats, given: Any) -> Floats:
@@ -121,10 +136,9 @@ def _columns(table: Any, names: Sequence[str]) -> Iterator[Column]:
         else:
             cells = table.iloc[:, place]
             declared = CATEGORY if cells.dtype.name == "category" else None
-            values, gaps = (
-                cells.to_numpy(None if _is_plain(cells.dtype, "fiubcmM") else object),
-                cells.isna().to_numpy(),
-            )
+            kind = None if _is_plain(cells.dtype, "fiubcmM") else object
+            values = cells.to_numpy("datetime64[s]" if cells.dtype.kind == "M" else kind)
+            gaps = cells.isna().to_numpy()
         column = _column(values, gaps, declared, name)
         if (is_huge := np.abs(column.numbers) > MAX_MAGNITUDE).any():
             row = is_huge.argmax()
@@ -138,7 +152,7 @@ def _column(values: Any, gaps: Any, declared: str | None, name: str) -> Column:
     if values.dtype.kind in "fiu":
         return Column.of(np.where(gaps, np.nan, values.astype(float)), None)
     if values.dtype.kind in "mM":
-        raise WrongType(f"Column {name} of X holds dates or times. Turn them into numbers, or leave it out.")
+        return Column.of(np.zeros(len(values)), None, declared=DATE)
     cells = np.where(gaps, np.array(None), values).tolist()
     try:
         places = {cell: place for place, cell in enumerate(dict.fromkeys(cells))}
@@ -178,6 +192,8 @@ def _cell(cell: Any, name: str) -> float | str:
 
 def _check_words(columns: list[Column], kinds: list[str], names: Sequence[str]) -> None:
     for column, kind, name in zip(columns, kinds, names, strict=True):
+        if column.declared == DATE:
+            raise WrongType(f"Column {name} of X holds dates or times. Turn them into numbers, or drop it.")
         if words := encoding.strays(column, kind):
             raise PerceptronError(
                 f"Column {name} of X holds numbers, but also {words[0]!r}. "

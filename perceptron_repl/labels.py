@@ -20,7 +20,9 @@ def as_column(y: ArrayLike | None, rows: int) -> NDArray[Any]:
         raise PerceptronError(
             f"y must have one label for each of the {rows} rows, but its shape is {labels.shape}."
         )
-    if isinstance(y, np.ndarray) and np.any(getattr(y, "mask", False)):
+    is_masked = isinstance(y, np.ndarray) and np.any(getattr(y, "mask", False))
+    # In a list of words, NumPy would spell a NaN.
+    if is_masked or (isinstance(y, list) and labels.dtype.kind == "U" and any(each != each for each in y)):
         raise PerceptronError("y has a missing label. Leave that row out.")
     return labels.reshape(rows)
 
@@ -44,12 +46,7 @@ def _one_or_many(labels: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
     classes = np.unique(labels)
     _check_values(classes)
     if len(classes) == 1:
-        sides = class_names.sides_around(str(classes[0])) if classes.dtype.kind in "if" else None
-        if sides is None:
-            raise PerceptronError(
-                f"y has only one class, {classes[0]}. Give two, or call it 1 or -1 to say its side."
-            )
-        classes = np.array(list(map(float, sides))).astype(classes.dtype)
+        classes = _around(classes)
     else:
         if classes.dtype.kind == "f" and (classes % 1).any():
             raise PerceptronError(
@@ -59,6 +56,15 @@ def _one_or_many(labels: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
         names = [str(name) for name in classes.tolist()]
         classes = classes[[names.index(name) for name in class_names.in_order(tuple(names))]]
     return classes, places_in(classes, labels, len(labels))
+
+
+def _around(lone: NDArray[Any]) -> NDArray[Any]:
+    """A lone class with the one that it faces."""
+    (name,) = lone.tolist()
+    sides = class_names.sides_around(str(name))
+    if sides is None:
+        raise PerceptronError(f"y has only one class, {name}. Give two, or call it 1 or -1 to say its side.")
+    return np.array(sides if isinstance(name, str) else [type(name)(float(side)) for side in sides])
 
 
 def _check_values(classes: NDArray[Any]) -> None:

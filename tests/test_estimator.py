@@ -65,6 +65,8 @@ def test_it_works_inside_scikit_learn():
         ({}, [[row] for row in range(101)], range(101), "limit of 100"),
         ({"kernel": "rbf", "form": "primal"}, X, Y, "kernel='rbf' cannot go with form='primal'"),
         ({"batch": True, "order": "first-mistake"}, X, Y, "batch=True scores every row"),
+        ({"batch": "no"}, X, Y, "on or off"),
+        ({}, X, ["a", np.nan, "b"], "missing"),
         ({"start": [1]}, X, Y, "^start takes 2 weights"),
         ({}, X, ["a", None, "a"], "missing"),
         ({"rate": -1}, X, Y, "^rate must be"),
@@ -146,3 +148,22 @@ def test_changing_the_array_afterwards_changes_no_median():
     model = Perceptron(seed=1).fit(x, [0, 0, 1])
     x[:] = 100
     assert model.decision_function([[np.nan, 5]]) == model.decision_function([[2, 5]])
+
+
+def test_labels_of_another_kind_are_not_scored_as_all_wrong():
+    with pytest.raises(PerceptronError, match="the classes are no, yes"):
+        Perceptron().fit(X, ["yes", "yes", "no"]).score(X, Y)
+
+
+def test_names_and_dates_in_a_data_frame_are_left_out():
+    frame = pd.DataFrame(
+        {"who": [f"Person {row}" for row in range(20)], "size": range(20), "sex": list("mf") * 10}
+    )
+    frame["joined"] = pd.date_range("2024", periods=20, tz="UTC")
+    model = Perceptron(seed=1).fit(frame, frame["size"] > 9)
+    assert model.feature_names_in_.tolist() == ["size", "sex"] and model.score(frame, frame["size"] > 9) == 1
+
+
+@pytest.mark.parametrize("y", [["+1"] * 3, np.ones(3, np.uint8), [0.0] * 3])
+def test_one_class_trains_if_its_name_says_its_side(y):
+    assert Perceptron().fit(X, y).predict(X).tolist() == list(y)

@@ -73,8 +73,8 @@ def test_gaps_take_the_median(X):
         ([[1, 2], [3]], "one length"),
         (np.array([[{}, 1]], object), "must be a string or a real number"),
         ([[1.5], [2.5], ["oops"]], "but also 'oops'"),
-        (pd.DataFrame({"day": pd.date_range("2024", periods=2)}), "Column day of X holds dates"),
-        (pd.DataFrame({"name": [f"n{row}" for row in range(30_000)]}), "10,000 features"),
+        (pd.DataFrame({"day": pd.date_range("2024", periods=2)}), "only names, codes or dates"),
+        (pd.DataFrame({"name": [f"n{row}" for row in range(30_000)]}, dtype="category"), "10,000 features"),
     ],
     ids=range(12),
 )

@@ -24,6 +24,7 @@ class Origin:
     label: int
     named: bool
     missing: str | None = None  # --missing as it was typed, which a second file follows
+    decimal: str | None = None  # --decimal as it was typed
 
 
 class Schema(NamedTuple):
@@ -92,7 +93,7 @@ class Dataset:
     recipe: Recipe | None = None
     filled: int = 0  # cells
     private: int = 0  # how many of the first rows came from a user's file
-    edited: bool = False  # whether rows were typed, clicked or removed
+    has_typed_rows: bool = False  # or clicked ones
     longest: float | None = None  # no row is longer, if that is known already
     has_fractions: bool = False  # whether any were typed as fractions
 
@@ -146,13 +147,15 @@ def with_row(data: Dataset | None, point: Sequence[float], label: str) -> Datase
     """`point` holds the features as `Dataset.x` does."""
     if data is None:
         schema = Schema(Encoder(default_names(len(point))), "label", (label,), 0)
-        return dataset_of("typed", schema, np.array([point], float), np.array([0]), edited=True)
+        return dataset_of("typed", schema, np.array([point], float), np.array([0]), has_typed_rows=True)
     schema = data.schema
     schema.check_point(point)
     if classes.find(label, schema.classes) is None:
         schema = _with_class(schema, label)
     codes = np.append(data.codes, classes.require(label, schema.classes))
-    return _edited(data, schema, np.vstack([data.x, point]), codes, data.private)
+    return replace(
+        _edited(data, schema, np.vstack([data.x, point]), codes, data.private), has_typed_rows=True
+    )
 
 
 def _with_class(schema: Schema, label: str) -> Schema:
@@ -179,6 +182,4 @@ def without_row(data: Dataset, row: int) -> Dataset | None:
 
 def _edited(data: Dataset, schema: Schema, x: Floats, codes: Ints, private: int) -> Dataset:
     schema = schema._replace(encoder=schema.encoder.fitted_to(x))
-    return replace(
-        data, schema=schema, x=x, codes=codes, recipe=None, private=private, edited=True, longest=None
-    )
+    return replace(data, schema=schema, x=x, codes=codes, recipe=None, private=private, longest=None)

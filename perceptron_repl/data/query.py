@@ -150,7 +150,7 @@ def _by_name(parts: list[str], encoder: Encoder) -> dict[int, str]:
     for pair in [each for part in parts if part for each in _pairs(part, encoder)]:
         name, *value = _split(pair, _EQUALS, most=1)
         if not value:
-            raise PerceptronError(f"`{pair}` has no name. Name every value, or none.")
+            raise PerceptronError(f'`{pair}` has no name. Name every value, and "quote" one with a comma.')
         if (feature := _feature(name, encoder)) is None:
             name = _unquoted(name)
             raise PerceptronError(f"There is no feature `{name}`. {suggestion(name, encoder.features)}")
@@ -193,13 +193,14 @@ def _is_gap(word: str, feature: int, encoder: Encoder) -> bool:
 def _value(word: str, feature: int, encoder: Encoder) -> float:
     if feature in encoder.categories:
         return float(encoder.place_of(feature, word))
-    if feature in encoder.flags and word.lower() in FLAG_WORDS:
-        return FLAG_WORDS[word.lower()]
+    if feature in encoder.flags:
+        value = FLAG_WORDS.get(word.lower(), spelling.to_number(word))
+        if value is None or value not in (0, 1):
+            raise PerceptronError(f"{encoder.features[feature]} is True or False, not `{word}`.")
+        return value
     try:
         return spelling.number(spelling.plain(word).replace(",", "."))
     except PerceptronError as error:
-        if feature in encoder.flags:
-            raise PerceptronError(f"{encoder.features[feature]} is True or False, not `{word}`.") from error
         raise PerceptronError(f"{encoder.features[feature]}: {error}") from error
 
 

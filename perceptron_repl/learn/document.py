@@ -63,6 +63,7 @@ class Document(Version, kw_only=True):
     bias: float | list[float]
     curve: Curve | None
     working: Working | None = None
+    fractions: bool = False
     settings: dict[str, Any]
     training: Training
     alpha: Vectors | None

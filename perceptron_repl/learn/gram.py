@@ -44,4 +44,6 @@ def fill(task: Task, row: int) -> None:
     else:
         for other in range(task.width):
             products[slot, other] = power(products[slot, other], task.degree)
-    task.slots[row] = slot
+    for other in range(task.width):
+        if task.twins[other] == task.twins[row]:
+            task.slots[other] = slot

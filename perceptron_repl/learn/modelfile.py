@@ -55,6 +55,7 @@ def save(outcome: Outcome, path: files.Name, force: bool, values: Sequence[Label
         working=Working(
             model.weights.tolist(), model.unit.as_integer_ratio(), straight.one, scaling, model.noise
         ),
+        fractions=model.in_fractions,
         settings=outcome.settings._asdict(),
         training=Training(outcome.steps, outcome.updates, *outcome.verdict, outcome.epoch),
         alpha=one_or_each(outcome.alpha),
@@ -137,6 +138,8 @@ def _settings(document: Document) -> Settings:
     given = {name: value for name, value in document.settings.items() if name in Settings._fields}
     if given.get("kernel") != "poly":  # format 1 wrote a degree whatever the kernel
         given.pop("degree", None)
+    if document.fractions:
+        given |= {name: spelling.Ratio(given[name]) for name in ("rate", "margin") if name in given}
     return settings_from(**given)
 
 
@@ -192,5 +195,5 @@ def _outcome(document: Document) -> Outcome:
     verdict, alpha = Verdict(training.rows, training.wrong, training.mistakes), None
     if settings.form == "dual":
         alpha = _array(document.alpha, "alpha", schema.vectors, verdict.rows)
-    model = _model(document, schema, settings)
+    model = replace(_model(document, schema, settings), in_fractions=document.fractions)
     return Outcome(model, settings, training.steps, training.updates, training.epoch, verdict, alpha)

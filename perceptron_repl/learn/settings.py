@@ -41,6 +41,12 @@ def _positive(value: object) -> float:
     return _within(value, 1 / MAX_MAGNITUDE, "a positive number")
 
 
+def _flag(value: Any) -> bool:
+    if np.ndim(value) or value not in (True, False):
+        raise PerceptronError(f"is on or off, not {value!r}")
+    return bool(value)
+
+
 def _weights(values: Any) -> tuple[float, ...]:
     return tuple(_within(value, -MAX_MAGNITUDE, "numbers") for value in np.array(values, object).ravel())
 
@@ -71,7 +77,7 @@ _MARGIN = About(
     parse=spelling.number,
     check=lambda value: _within(value, 0, "a number"),
 )
-_BATCH = About("", "add up each epoch's mistakes as one update", check=bool)
+_BATCH = About("", "add up each epoch's mistakes as one update", check=_flag)
 _KEEP = About("WHICH", "the last, pocket (best so far) or average weights", ("last", "pocket", "average"))
 _FORM = About("FORM", "primal, or dual: alpha and inner products", ("primal", "dual"))
 _KERNEL = About("KERNEL", "linear, or poly or rbf for a curved boundary", ("linear", "poly", "rbf"))
@@ -79,7 +85,7 @@ _DEGREE = About(
     "N", "of the poly kernel (2)", (), spelling.whole_number, lambda value: count(value, 1, MAX_DEGREE)
 )
 _GAMMA = About("X", "of the rbf kernel (1 / (features * variance))", parse=spelling.number, check=_positive)
-_SCALE = About("", "standardise the features; results stay in their own units", check=bool)
+_SCALE = About("", "standardise the features; results stay in their own units", check=_flag)
 
 
 class Settings(NamedTuple):

@@ -41,5 +41,7 @@ class Task(NamedTuple):
     # The rest is for kernels.
     columns: Floats = np.empty((0, 0))  # the points, a term to a line
     slots: Ints = np.empty(0, np.int64)  # where each row is in `rows`, or -1; last, the next free place
+    twins: Ints = np.empty(0, np.int64)  # for each row, the first that is the same point
+    net: Floats = np.empty(0)  # room for a weight for each row
     gamma: float = 0.0  # 0 for the poly kernel
     degree: int = 0

@@ -66,11 +66,20 @@ def weight_lead(weights: Floats, first: int, second: int, place: int) -> Any:
     return weights[first, place] - (weights[second, place] if second >= 0 else 0.0)
 
 
+def gather_twins(task: Task, weights: Floats, first: int, second: int) -> None:
+    """One point in two classes cancels exactly, however large and rounded its kernel is."""
+    for row in range(task.width):
+        task.net[row] = 0.0
+        task.net[task.twins[row]] += weight_lead(weights, first, second, task.width + 1 + row)
+
+
 def exact_lead(task: Task, weights: Floats, row: int, first: int, second: int, less: float) -> float:
     """The row's score for one class, less that for another, less a margin."""
     tally = NOTHING
+    if task.curved:
+        gather_twins(task, weights, first, second)
     for term in range(task.width):
-        weight = weight_lead(weights, first, second, task.width + 1 + term if task.curved else term)
+        weight = task.net[term] if task.curved else weight_lead(weights, first, second, term)
         if weight:
             value = task.rows[task.slots[term], row] if task.curved else task.rows[row, term]
             tally = tallied(tally, weight, value, task.noise)

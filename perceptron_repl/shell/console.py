@@ -95,6 +95,8 @@ class Console:
             self.write(json.dumps(self.with_next_answer | {"error": "\n".join(lines)} | offers))
             self.with_next_answer = {}
             return
+        if isinstance(error, Question) and self.is_interactive:
+            lines.append("The first is typed in for you: Enter takes it, and Ctrl-C clears it.")
         if sys.stderr.isatty():
             screen = self.screen._replace(colour=self.screen.colour and is_capable(sys.stderr))
             first = (screen.paint(line, RED) for line in screen.wrap(lines[0]))

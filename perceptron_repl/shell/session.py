@@ -8,7 +8,7 @@ from perceptron_repl import files
 from perceptron_repl.data import query, spelling
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn import jit
-from perceptron_repl.shell import command
+from perceptron_repl.shell import command, signals
 from perceptron_repl.shell.command import Result
 from perceptron_repl.shell.commands import asking
 from perceptron_repl.shell.workspace import Workspace
@@ -106,6 +106,7 @@ def execute(workspace: Workspace, line: str) -> PerceptronError | None:
     try:
         with all_or_nothing(workspace):
             result = interpret(workspace, line)
+            signals.catch_up()
             if console.json:
                 from perceptron_repl.shell.jsonline import encode
 

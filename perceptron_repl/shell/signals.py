@@ -5,11 +5,11 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from types import FrameType
+from types import FrameType, TracebackType
 from typing import Any
 
 _ENDINGS = "SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGALRM", "SIGXCPU"
-_RETRY_SECONDS = 0.02
+_RETRY_SECONDS = 0.002
 
 _waiting: list[int] = []
 _holders: list[Callable[[], None]] = []
@@ -20,6 +20,7 @@ class Ended(SystemExit):
 
 
 def install() -> None:
+    sys.excepthook = _on_uncaught
     for name in _ENDINGS:
         # One that the caller ignores, as `nohup` does a hang-up, stays ignored.
         if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
@@ -39,15 +40,22 @@ def held(on_signal: Callable[[], None] = lambda: None) -> Iterator[None]:
         yield
     finally:
         _holders.pop()
-        if _waiting and not _holders:
-            _take_effect()
+        catch_up()
 
 
-def die_of_interrupt() -> None:
-    """By the signal itself, so that a shell's loop of runs ends too."""
-    if sys.platform != "win32":
+def _on_uncaught(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    """Of Ctrl-C the program dies by the signal itself, so that a shell's loop of runs ends too."""
+    if not isinstance(error, KeyboardInterrupt):
+        sys.__excepthook__(kind, error, trace)
+    elif sys.platform != "win32":
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         os.kill(os.getpid(), signal.SIGINT)
+
+
+def catch_up() -> None:
+    """Let a signal that had to wait take effect now."""
+    if _waiting and not _holders:
+        _take_effect()
 
 
 def _on_signal(number: int, frame: FrameType | None) -> None:
@@ -56,14 +64,16 @@ def _on_signal(number: int, frame: FrameType | None) -> None:
         _waiting.append(number)
     if _holders:
         _holders[-1]()
-    elif _is_importing(frame) and sys.platform != "win32":  # a library cut short would stay broken
+    elif _must_finish(frame) and sys.platform != "win32":
         signal.setitimer(signal.ITIMER_REAL, _RETRY_SECONDS)
     else:
         _take_effect()
 
 
-def _is_importing(frame: FrameType | None) -> bool:
-    while frame and not frame.f_code.co_filename.startswith("<frozen importlib"):
+def _must_finish(frame: FrameType | None) -> bool:
+    """A library whose import is cut short stays broken, and an error in a hook is printed."""
+    hooks = _on_uncaught.__code__, _on_unraisable.__code__
+    while frame and not (frame.f_code in hooks or frame.f_code.co_filename.startswith("<frozen importlib")):
         frame = frame.f_back
     return frame is not None
 
@@ -77,9 +87,11 @@ def _take_effect() -> None:
 
 
 def _on_unraisable(lost: Any) -> None:
-    """Python drops an exception that is raised in a finaliser, so the signal is tried again."""
+    """Python drops an exception that is raised in a finaliser, so the signal is tried again.
+
+    Any other is that of an object which a signal left half made, and is of no use to anyone.
+    """
     if not isinstance(lost.exc_value, Ended | KeyboardInterrupt):
-        sys.__unraisablehook__(lost)
         return
     _waiting.append(lost.exc_value.args[0] - 128 if isinstance(lost.exc_value, Ended) else signal.SIGINT)
     signal.setitimer(signal.ITIMER_REAL, _RETRY_SECONDS)

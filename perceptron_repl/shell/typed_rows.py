@@ -81,5 +81,10 @@ def _dataset(rows: Rows) -> Dataset:
         Encoder(tuple(map(spelling.printable, rows.features)), categories), rows.label, names, positive
     )
     return dataset_of(
-        "last", schema, x, np.array(list(map(names.index, labels))), has_fractions=rows.has_fractions
+        "last",
+        schema,
+        x,
+        np.array(list(map(names.index, labels))),
+        has_fractions=rows.has_fractions,
+        has_typed_rows=True,
     )

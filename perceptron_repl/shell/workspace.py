@@ -48,7 +48,7 @@ class Workspace:
 
     def _note_typed_rows(self) -> None:
         data = self.now.data
-        if data and data.edited and len(data) > data.private:
+        if data and data.has_typed_rows and len(data) > data.private:
             self._typed = data
 
     def keep_typed_rows(self) -> None:

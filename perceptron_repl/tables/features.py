@@ -74,13 +74,11 @@ def why_not_feature(table: Table, place: int) -> str | None:
         return None if recurs or column.is_true_or_false else "text that does not recur"
     if column.words:
         return None
-    return (
-        "a time stamp"
-        if _is_stamp(column, head)
-        else "a row counter"
-        if _counts(table, place, head)
-        else None
-    )
+    if _is_stamp(column, head):
+        return "a time stamp"
+    if not _counts(table, place, head):
+        return None
+    return "a row counter" if not head or _is_in_order(column.known_numbers) else "an id"
 
 
 def _holds_codes(column: Column, head: str) -> bool:

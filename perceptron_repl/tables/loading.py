@@ -20,6 +20,7 @@ from perceptron_repl.tables.table import Table
 from perceptron_repl.wording import counted, listing
 
 _ROWS_THAT_SHOW_A_SLIP = 1000
+_STAND_INS = -99, -999, -9999, -99999
 
 
 def to_dataset(table: Table, options: Options, name: str, is_private: bool) -> Dataset:
@@ -44,6 +45,7 @@ def to_dataset(table: Table, options: Options, name: str, is_private: bool) -> D
         roles.label,
         named,
         options.missing,
+        options.decimal,
     )
     positive = classing.positive_of(labels.names, options)
     schema = Schema(encoder, table.title(roles.label), tuple(labels.names), positive, others, origin)
@@ -53,6 +55,7 @@ def to_dataset(table: Table, options: Options, name: str, is_private: bool) -> D
         *class_notes,
         *_slips(table, labels),
         *_feature_notes(table, roles, encoder),
+        *_stand_ins(columns, encoder),
         *gap_notes(features.filled, encoder),
         *skip_notes,
         *table.notes,
@@ -149,6 +152,18 @@ def _slips(table: Table, labels: Labels) -> list[str]:
     where = (f"`{labels.names[code]}` ({table.name_lines(labels.codes == code)})" for code in lone[:3])
     more = f" and {len(lone) - 3:,} more" if len(lone) > 3 else ""
     return [f"A class of just one row is likely a slip: {', '.join(where)}{more}."] if lone else []
+
+
+def _stand_ins(columns: Sequence[Column], encoder: Encoder) -> Iterator[str]:
+    """-999 and its like, far below all the other values, mostly stand for a gap."""
+    found: dict[str, str] = {}
+    for name, column in zip(encoder.features, columns, strict=True):
+        least = float(np.fmin.reduce(column.numbers)) if column.number_cells else 0.0
+        if least in _STAND_INS and not ((column.numbers > least) & (column.numbers < least / 2)).any():
+            found[name] = spelling.exact(least)
+    if found:
+        marks = ",".join(dict.fromkeys(found.values()))
+        yield f"If {marks} stands for a gap in {listing(found, 4)}, add `--missing {marks}`."
 
 
 def _feature_notes(table: Table, roles: Roles, encoder: Encoder) -> Iterator[str]:

@@ -13,7 +13,6 @@ from perceptron_repl.view.text import BLUE, ORANGE, Screen, number, pad, percent
 from perceptron_repl.wording import counted, listing
 
 _MOST_REASONS_EACH_WAY = 5
-_MOST_CLASSES_IN_GRID = 12
 
 
 def answer(screen: Screen, model: Model, point: Floats, fractions: bool) -> str:
@@ -74,8 +73,6 @@ def predictions(screen: Screen, labels: list[str | None], scores: Floats) -> Ite
 def accuracy(screen: Screen, name: str, counts: Confusion) -> list[str]:
     right = f"{counts.rows - counts.wrong:,} of {counted(counts.rows, 'row')}"
     lines = screen.wrap(f"Accuracy on {name}: {percent(counts.accuracy)}, {right}.", baseline(counts))
-    if len(counts.answers) > _MOST_CLASSES_IN_GRID:
-        return lines + _by_class(screen, counts)
     is_two_sided, shares = len(counts.answers) == 2, counts.recall
     order = [1, 0] if is_two_sided else list(range(len(counts.answers)))
     names = [counts.answers[place] for place in order]
@@ -89,7 +86,8 @@ def accuracy(screen: Screen, name: str, counts: Confusion) -> list[str]:
         ]
         for name, row in zip(names, counts.counts[np.ix_(order, order)].tolist(), strict=True)
     ]
-    return lines + screen.table([["" if is_two_sided else "predicted:", "recall", *heads], *rows], left=1)
+    grid = screen.table([["" if is_two_sided else "predicted:", "recall", *heads], *rows], left=1)
+    return lines + (grid if is_two_sided or width(grid[0]) <= screen.width else _by_class(screen, counts))
 
 
 def _by_class(screen: Screen, counts: Confusion) -> list[str]:

@@ -12,6 +12,7 @@ from perceptron_repl.wording import listing
 
 _NARROW = 60  # columns, below which a line may be broken in two
 _MOST_CLASSES_SCORED = 4
+_ALWAYS_IN_FULL = 5  # terms, as in most homework
 # Where a long line is broken, best first: after a clause, before a result, before a term, between words.
 _BREAKS = r"(?<=[.:;]) |(?<=,) (?=and$|sum|[^(),]* = )", r"(?<=[^a-z]) (?== )", r" (?=[-+] )", " "
 
@@ -25,7 +26,8 @@ def workings(screen: Screen, run: Run, lead: str = "Step") -> list[str]:
     title = screen.paint(f"{lead} {step.step:,}{update}", bold=True)
     names = [screen.shorten(name, 16) for name in step.before.schema.answers]
     room = screen.width * (1 if screen.width >= _NARROW else 2)
-    for most in range(8, 1, -1):
+    terms = len(step.inputs)
+    for most in range(8, max(terms - 1, 1) if terms <= _ALWAYS_IN_FULL else 1, -1):
         first, *rest = _Writer(step, run.settings, names, most).lines()
         if max(map(width, rest)) + 2 <= room:
             break

@@ -153,9 +153,8 @@ def _update_column(run: Run, steps: Steps, names: list[str], style: _Style) -> _
             for pair in used.tolist()
         ]
         return _Column("update", texts, picks, True)
-    on_line = "tie" if style.terse else "on the line"
     used, picks = np.unique(steps.mistake * (2 + np.sign(steps.lead).astype(int)), return_inverse=True)
-    return _Column("update", [("", "wrong", on_line, "margin")[reason] for reason in used], picks)
+    return _Column("update", [("", "wrong", "tie", "margin")[reason] for reason in used], picks)
 
 
 def _columns(screen: Screen, run: Run, steps: Steps, style: _Style) -> list[_Column]:

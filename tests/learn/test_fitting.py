@@ -119,3 +119,13 @@ def test_machine_failures_are_found_with_balance(shell, tables):
         f'load {tables}/machine-failures.csv --label "Machine failure"', "fit --balance --seed 1"
     )
     assert result["recall"]["1"] > 0.7
+
+
+def test_a_value_that_training_did_not_see_counts_as_an_average_one(shell):
+    chance = np.random.default_rng(1)
+    rows = [
+        (f"M{row % 3}", level, int(level > 1.5)) for row, level in enumerate(chance.normal(size=600).round(2))
+    ]
+    shell.json(f"load {table(rows, 'machine,level,label')}", "fit --seed 1")
+    seen = [shell.json(f"M{number},1")["score"] for number in range(3)]
+    assert shell.json("M9,1")["score"] == shell.json("level=1")["score"] == pytest.approx(np.mean(seen))

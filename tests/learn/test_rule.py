@@ -122,3 +122,12 @@ def test_thirds_written_in_full_are_thirds(shell):
     assert [entry["updated"] for entry in result["log"]] == [
         paper.visit(entry["row"] - 1) for entry in result["log"]
     ]
+
+
+@pytest.mark.parametrize("huge", [99999, 10**6])
+def test_one_huge_point_in_both_classes_spoils_no_other_score_of_a_kernel(shell, huge):
+    shell.typed([([-0.3], "+1"), ([-0.9], "-1"), ([-2.2], "-1"), ([huge], "+1"), ([huge], "-1")])
+    log = shell.json("train 6 --order 4,5,1,2,3,1 --rate 1 --kernel poly --degree 3")["log"]
+    second, third = 1.27**3 + 1, 1.66**3 - 2.98**3
+    assert [entry["score"] for entry in log[2:5]] == pytest.approx([0, second, third])
+    assert shell.json("-2.2")["score"] == pytest.approx(third + 1.66**3 + 1)

@@ -146,6 +146,7 @@ def test_csv_on_standard_output_is_alone_there(how):
 def test_typed_rows_outlive_the_session_and_a_files_rows_do_not(tmp_path):
     assert "No rows were kept" in program("last").stderr
     program(typed="clear\nadd 1/3,2 a\nadd 3,4 b\nload iris\nq\n")
+    program("iris", "-c", "remove 1")
     done = program("-c", "add 9,9 +1", "-c", "load last", "-c", "export data -")
     assert done.stdout == f"x1,x2,label\n{1 / 3},2,a\n3,4,b\n"
     write("a.csv", "town,pay,label\n" + "Secretville,4711,private\nYork,2,b\n" * 6)

@@ -1,6 +1,7 @@
 """What each command does, and refuses."""
 
 import pytest
+from conftest import write
 
 from perceptron_repl.shell.session import prompt_text
 
@@ -60,3 +61,16 @@ def test_the_prompt_says_what_numbers_mean(shell):
     assert prompt_text(shell.workspace) == "x1,x2> "
     shell.json("reset")
     assert prompt_text(shell.workspace) == "iterations> "
+
+
+def test_a_point_beside_decimal_commas_is_not_guessed_at(shell):
+    shell.json(
+        "load " + write("a.csv", "pay;rate;label\n8.521,5;3,5;a\n950,5;1,5;b\n") + " --decimal ,", "fit"
+    )
+    assert "Type 8500" in shell.error("pay=8.500, rate=3") and shell.json("8500; 3,5")["label"] == "a"
+    assert "Type 8500" in shell.error("load li-hang", "train", "8.500; 3,5") and shell.json("8.500,3")
+
+
+def test_a_stand_in_for_a_gap_is_pointed_out(shell):
+    assert "`--missing -999`" in shell.text("load " + write("a.csv", "a,label\n5,x\n-999,y\n6,y\n"))
+    assert "--missing" not in shell.text("load " + write("a.csv", "a,label\n-900,x\n-999,y\n6,y\n"))

@@ -28,5 +28,6 @@ def test_many_weights_are_a_table_with_the_strongest_first(shell):
 
 def test_fractions_in_give_fractions_out(shell):
     shell.json("clear", "add 1/3 -1", "add 2/3 +1", "train --order cyclic --rate 1/3")
+    shell.json("save m.json", "load m.json")
     assert "score = 5/9*x1 - 1/3" in shell.text("model") and "--rate 1/3" in shell.text("model")
     assert shell.text("1/2") == "-1  score -1/18\n" and "on the line" in shell.text("3/5")

@@ -85,6 +85,8 @@ class Kernelised(Dual):
         self.task = self._task(products, rows, one, 1, 1, Noise(0.0, ties.SLACK))._replace(
             columns=np.column_stack([points, np.full(rows, float(self.straight.one))]).T.copy(),
             slots=np.append(np.full(rows, -1), 0),
+            twins=_twins(points),
+            net=np.empty(rows),
             gamma=float(self.kernel.gamma),
             degree=self.kernel.degree,
         )
@@ -104,8 +106,14 @@ class Kernelised(Dual):
         )
 
     def _parts(self, weights: Floats) -> tuple[Straight | Curved, Floats]:
-        bias = self.task.width
-        used = np.flatnonzero(weights[:, bias + 1 :].any(axis=0))
-        return Curved(self.straight, self.kernel, self.points[used]), weights.take(
-            np.append(used + bias + 1, bias), axis=1
-        )
+        bias, alpha = self.task.width, np.zeros((len(weights), self.task.width))
+        np.add.at(alpha.T, self.task.twins, weights[:, bias + 1 :].T)
+        used = np.flatnonzero(alpha.any(axis=0))
+        vectors = np.column_stack([alpha[:, used], weights[:, bias]])
+        return Curved(self.straight, self.kernel, self.points[used]), np.ascontiguousarray(vectors)
+
+
+def _twins(points: Floats) -> Ints:
+    firsts: dict[bytes, int] = {}
+    whole_rows = np.ascontiguousarray(points + 0.0).view(f"V{8 * points.shape[1]}").ravel().tolist()
+    return np.fromiter(map(firsts.setdefault, whole_rows, range(len(points))), np.int64, len(points))

@@ -28,7 +28,7 @@ class Primal:
             each = f" for each of {self._vectors} classes in turn" * (self._vectors > 1)
             raise PerceptronError(
                 f"--start takes {counted(encoder.width, 'weight')} and then the bias{each}, "
-                f"{self._vectors * (encoder.width + 1)} in all."
+                f"{self._vectors * (encoder.width + 1)} in all. For no bias, give it as 0."
             )
         typed = settings.rate, settings.margin, *start
         self.in_fractions = data.has_fractions or any(isinstance(number, Ratio) for number in typed)
@@ -50,14 +50,12 @@ class Primal:
 
     def _set_up(self) -> None:
         one, scaled = self.straight.one, self.settings.scale
-        self.unit, rate = grid.weight_unit(
-            self.settings.rate, one, () if scaled else (self.settings.margin, *self._start)
-        )
+        multiples = () if scaled else (self.settings.margin, *self._start)
+        self.unit, rate = grid.weight_unit(self.settings.rate, one, multiples)
         size = 1.0 if scaled else grid.usual_size(self.points)
         noise = Noise(ties.SLACK * rate * size, ties.SLACK * scaled)
-        self._row_length = math.hypot(
-            (self.points is self.data.x and self.data.longest) or longest_row(self.points), one
-        )
+        known = self.data.longest if self.points is self.data.x else None
+        self._row_length = math.hypot(known or longest_row(self.points), one)
         self.task = self._task(jit.for_loop(self.points), self.points.shape[1], one, rate, rate * one, noise)
 
     def _task(self, rows: Floats, width: int, one: int, rate: int, bias_rate: int, noise: Noise) -> Task:
@@ -107,9 +105,26 @@ class Primal:
     def model(self, weights: Floats, steps: int = 1) -> Model:
         """`weights` may be the sum of those of so many steps, for their average."""
         inputs, vectors = self._parts(weights)
+        vectors = vectors if steps == 1 else self._evened(vectors)
         noise, unit = self.task.noise.over(steps), self.unit if steps == 1 else self.unit / steps
         tie, margin = self.task.tie, self.settings.margin
         return Model(self.data.schema, inputs, vectors, unit, noise, tie, margin, self.in_fractions)
+
+    def _evened(self, vectors: Floats) -> Floats:
+        """Moves each category's average weight into the bias.
+
+        No row's score changes. But a value that training did not see, which adds nothing, is then average.
+        """
+        encoder = self.data.schema.encoder
+        if not encoder.categories or self.settings.bias == "fixed" or self.settings.is_curved:
+            return vectors
+        evened, shares = vectors.copy(), encoder.term_means(self.data.x)
+        for feature in encoder.categories:
+            terms = np.flatnonzero(encoder.feature_of == feature)
+            average = vectors[:, terms] @ shares[terms]
+            evened[:, terms] -= average[:, None]
+            evened[:, -1] += average
+        return evened
 
     def judged(self, weights: Floats, steps: int = 1) -> tuple[Model, Verdict]:
         """The same as `model.judge`, but from the rows as they are already prepared."""

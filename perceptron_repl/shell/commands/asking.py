@@ -1,11 +1,13 @@
 """Commands that look at the model and ask it questions."""
 
+import re
 from typing import Any
 
 import numpy as np
 
 from perceptron_repl.data import query as queries
 from perceptron_repl.data import spelling
+from perceptron_repl.data.dataset import Origin
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn.confusion import confusion
 from perceptron_repl.learn.reasons import reasons
@@ -20,16 +22,25 @@ from perceptron_repl.wording import listing
 _MOST_GRAM_ROWS = 12
 
 
+def _check_points(line: str, origin: Origin | None) -> None:
+    """Beside decimal commas, on the line or in the training file, a point may be a thousands mark."""
+    has_commas = (origin and origin.decimal == ",") or (";" in line and re.search(r"\d,\d", line))
+    if has_commas and (found := re.search(r"(?<![\w.])[1-9]\d{0,2}(\.\d{3})+(?![\d.])", line)):
+        whole = found[0].replace(".", "")
+        raise PerceptronError(f"`{found[0]}` could be misread. Type {whole}, or add a 0 if it is a decimal.")
+
+
 def query(workspace: Workspace, line: str) -> Result:
     model = workspace.outcome.model
     names, encoder = model.schema.answers, model.schema.encoder
+    _check_points(line, model.schema.origin)
     try:
         point, notes = queries.read(line, encoder)
     except PerceptronError as error:
-        hint = f"Type {listing(encoder.features, 6)}, as in `{queries.example(encoder)}`."
+        hint = f"Type {listing(encoder.features, 6)}, as in `{queries.example(encoder)}`." * ("=" not in line)
         if line.isdecimal() and workspace.now.data:
             hint = f"To train more, type `train {line}`."
-        raise PerceptronError(f"{error} {hint}") from error
+        raise PerceptronError(f"{error} {hint}".strip()) from error
     x = np.array([point])
     (code,), (score,) = model.answer(x)
     workspace.now = workspace.now._replace(query=point)

@@ -98,8 +98,10 @@ def add(workspace: Workspace, row: str) -> Result:
     old = workspace.data if workspace.now.saved else workspace.now.data
     values, label = _point_and_label(row, old)
     point, notes = query.read(values, old.schema.encoder) if old else (spelling.numbers(values), ())
-    if old and any(point[feature] == UNSEEN for feature in old.schema.encoder.categories):
-        raise PerceptronError(f"A new row can hold only the values that its category has. {notes[0]}")
+    for feature, known in old.schema.encoder.categories.items() if old else ():
+        if old and point[feature] == UNSEEN:
+            name = old.schema.features[feature]
+            raise PerceptronError(f"A new row can hold only the values that {name} has: {listing(known)}.")
     data = with_row(old, point, label)
     if any(isinstance(value, spelling.Ratio) for value in point):
         data = replace(data, has_fractions=True)

@@ -121,7 +121,9 @@ def datasets(workspace: Workspace) -> Result:
 def load(workspace: Workspace, source: str, **options: str) -> Result:
     """Load a bundled set, a data file or a saved model."""
     check_source(workspace, source)
-    if source == "last" and not options:
+    if source == "last":
+        if options:
+            raise PerceptronError("`load last` takes no options. For a file of that name, type ./last.")
         from perceptron_repl.shell import typed_rows
 
         return change(workspace, Work(typed_rows.last()), "Brought back the rows typed last", draws=True)

@@ -45,9 +45,7 @@ def _overview(screen: Screen) -> Iterator[str]:
         ]
         yield f"{job}:"
         yield from (" ".join(entries[at : at + across]).rstrip() for at in range(0, len(entries), across))
-    yield from screen.wrap(
-        NUMBERS, "`help train` explains a command, and `help settings` the rule's. `q` quits."
-    )
+    yield from screen.wrap(NUMBERS, "For more: `help train`, `help settings`, `help homework`. `q` quits.")
 
 
 def _about(screen: Screen, entry: Command) -> Iterator[str]:

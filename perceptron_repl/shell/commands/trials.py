@@ -96,7 +96,9 @@ def trials(
             _spread("Updates", made),
             _spread("Test error", errors) if errors else "Test error: add `--test FILE` to measure it.",
             f"{unseparated:,} of {counted(count, 'run')} hit the limit unseparated.",
-            f"To replay trial {longest}, the longest (a seed's last six digits are the trial):",
+            f"To replay trial {longest}, the longest (a seed's last six digits are the trial):"
+            if is_random
+            else "Nothing is random in this order, so every trial was the same run:",
         )
         yield from replay
 

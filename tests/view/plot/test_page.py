@@ -18,7 +18,7 @@ def test_ticks_are_evenly_spaced_and_true(shell, monkeypatch, seed):
     points = np.array([[chance.uniform(low, low + 1) for _ in "xy"] for low in (-3, 1)]) * scales
     shell.typed(zip(points, "ab", strict=True))
     text = shell.text("next --seed 1" if seed % 2 else "plot")
-    picture, lines = Picture(text), text.splitlines()
+    picture, lines = Picture(text), text.splitlines()[seed % 2 :]  # less the line that names the new run
     assert len(lines) == size[1] - 2 and max(map(width, lines)) <= size[0]
     for marks in (picture.x_marks, picture.y_marks):
         assert len(set(np.diff(marks))) == 1
