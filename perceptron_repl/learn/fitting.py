@@ -1,5 +1,6 @@
 """The good default for real data, and an honest measure of it."""
 
+import math
 from functools import reduce
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from perceptron_repl.learn.training import Goal, train
 
 FOLD_COUNT = 5
 MOST_ROWS_FOR_ALL_FOLDS = 100_000  # one fold of more rows gives the accuracy to a few tenths of a point
+_MOST_ROWS_TESTED = 250_000  # and a sample of so many does as well as all
 _KERNEL_SETTINGS = {"linear": {}, "rbf": {"rate": 1, "margin": 2}, "poly": {"rate": 1}}
 
 
@@ -56,10 +58,11 @@ def cross_validate(data: Dataset, settings: Settings, goal: Goal, seed: int) -> 
     folds = min(FOLD_COUNT, int(np.sort(np.bincount(data.targets, minlength=2))[-2]))
     if folds < 2:
         return None
-    fold_of = _dealt(data.targets, folds, seed)
+    hands = folds * math.ceil(len(data) / _MOST_ROWS_TESTED)  # only the first `folds` of them are used
+    fold_of = _dealt(data.targets, hands, seed)
 
     def trained_without(fold: int) -> Model:
-        run = Run(data.subset(np.flatnonzero(fold_of != fold)), settings, seed)
+        run = Run(data.subset(np.flatnonzero((fold_of != fold) & (fold_of < folds))), settings, seed)
         train(run, goal)
         return run.model
 
@@ -72,7 +75,7 @@ def cross_validate(data: Dataset, settings: Settings, goal: Goal, seed: int) -> 
 
 def _dealt(targets: Ints, folds: int, seed: int) -> Ints:
     """Each row's fold. They are shuffled within each class and dealt in turn, so every fold has its share."""
-    fold_of, chance = np.empty(len(targets), np.int8), Dice(seed, FOLDS).uniform(len(targets)) + targets
+    fold_of, chance = np.empty(len(targets), np.int16), Dice(seed, FOLDS).uniform(len(targets)) + targets
     fold_of[progress.wait_for("Dealing folds", chance.argsort)] = np.arange(len(targets)) % folds
     return fold_of
 

@@ -16,7 +16,7 @@ def report(data: Dataset, best: Candidate, others: list[Candidate], asked: str) 
     held_out, baseline = best.held_out, answers.baseline(guessing(data))
     if held_out is None:
         return ["A class has under two rows, too few to cross-validate.", baseline]
-    rows = "rows" if held_out.rows == len(data) else f"a fifth of the rows, {held_out.rows:,},"
+    rows = "rows" if held_out.rows == len(data) else f"one fold of {held_out.rows:,} rows"
     accuracy = f"Cross-validated accuracy, on {rows} left out of training: {percent(held_out.accuracy)}."
     choice = [
         f"Took {best.settings.kernel}, which scored {percent(best.merit)} "

@@ -104,8 +104,8 @@ def test_a_column_that_gives_the_label_away_is_named(shell, leak):
 
 
 def test_a_large_table_is_tested_on_one_fold_and_says_so(shell):
-    text = shell.text("generate --points 150000 --noise 0.1 --seed 1", "fit --seed 1")
-    assert re.search(r"a fifth of the rows, 30,000, left out of training: (89|90)\.", text)
+    text = shell.text("generate --points 300000 --noise 0.1 --seed 1", "fit --seed 1")
+    assert re.search(r"one fold of 30,000 rows left out of training: (89|90)\.", text)
 
 
 def test_the_titanic(shell, tables):
