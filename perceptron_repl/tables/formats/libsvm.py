@@ -50,6 +50,9 @@ def read(text: Text, request: Request) -> Table:
             )
         line, rows = line + chunk.count("\n"), rows + len(block.lines)
         greatest = max(greatest, int(block.indexes.max(initial=0)))
+        if greatest > MAX_FEATURES:
+            widest = block.lines[block.rows[block.indexes.argmax()]]
+            raise PerceptronError(f"Line {widest} has an index past the limit of {MAX_FEATURES:,} features.")
         check_size(rows, greatest)
         blocks.append(block._replace(values=block.values.compact(), indexes=block.indexes.astype(np.int16)))
         text.report(line)

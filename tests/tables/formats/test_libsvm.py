@@ -44,7 +44,7 @@ def test_a_second_file_must_count_as_the_first_did(shell):
 @pytest.mark.parametrize(
     ("line", "says"),
     [
-        ("1 2000000000:1", "10,000 features"),
+        ("1 2000000000:1", "Line 6 has an index past the limit of 10,000 features"),
         ("1 1:1 1:2", "Line 6 gives an index twice"),
         ("1 1:1 2", "Line 6 is not LIBSVM"),
         ("1 1:1 2:", "Line 6 is not LIBSVM"),
