@@ -18,6 +18,7 @@ MISSING = "missing"  # what a gap in a category counts as
 UNSEEN = -1  # stands for a value that training did not see, which switches no term on
 GAP_MARKS = frozenset({"", "?", "na", "n/a", "#n/a", "<na>", "nan", "null"})  # in lower case
 FLAG_WORDS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}  # what a True/False feature takes
+_RARE = 0.05  # of the training rows
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,17 @@ class Encoder:
         if self.fills_gaps and feature in self.categories:
             return float(self.place_of(feature, MISSING))
         return self.typical.medians[feature] if self.fills_gaps and self.typical else np.nan
+
+    def assumed(self, feature: int) -> float:
+        """What a query that does not mention this feature is taken to mean.
+
+        That is a gap, unless training saw only a few: the weight of `missing` then describes those few rows.
+        """
+        filling = self.filling(feature)
+        if feature in self.categories and filling >= 0 and self.typical:
+            shares = np.array(self.typical.means)[self.feature_of == feature]
+            return float(shares.argmax()) if shares[int(filling)] < _RARE else filling
+        return filling
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle holds no training rows."""

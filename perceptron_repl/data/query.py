@@ -33,7 +33,7 @@ def read(text: str, encoder: Encoder) -> Query:
         word = given.get(feature, "")
         if _is_gap(word, feature, encoder):
             gaps.append(feature)
-            point.append(encoder.filling(feature))
+            point.append(encoder.filling(feature) if feature in given else encoder.assumed(feature))
         else:
             point.append(_value(word, feature, encoder))
             if feature in encoder.categories and point[-1] == UNSEEN:
@@ -213,9 +213,9 @@ def _unseen(word: str, feature: int, encoder: Encoder) -> str:
 def _filled(gaps: list[int], point: list[float], encoder: Encoder) -> list[str]:
     if lacking := [encoder.features[feature] for feature in gaps if math.isnan(point[feature])]:
         raise PerceptronError(f"This model fills no gaps, so it needs {listing(lacking)}.")
+    unseen = {at for at in encoder.categories if point[at] == UNSEEN}
     pairs = (
-        f"{encoder.features[at]}={MISSING if at in encoder.categories else _shown(point[at], at, encoder)}"
-        for at in gaps
+        f"{encoder.features[at]}={MISSING if at in unseen else _shown(point[at], at, encoder)}" for at in gaps
     )
     return [f"Filled in: {listing(pairs)}."] if gaps else []
 

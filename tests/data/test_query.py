@@ -52,6 +52,15 @@ def test_gaps_are_filled_and_named(text):
         query.read(text, replace(PEOPLE, fills_gaps=False))
 
 
+def test_a_rare_gap_is_not_assumed_of_a_feature_left_out():
+    people = PEOPLE.fitted_to(np.array([[0, 20, 4, 0]] * 30 + [[1, 30, 1, 0]] * 9 + [[1, 70, 2, 1.0]]))
+    assert query.read("age=5, smoker=no", people) == (
+        (UNSEEN, 5, 4, 0),
+        ("Filled in: sex=missing, home port=New York.",),
+    )
+    assert query.read("age=5, smoker=no, home port=?", people).point == (UNSEEN, 5, 2, 0)
+
+
 def test_an_unseen_value_is_noted():
     point, (note,) = query.read("femal,1,NA,1", PEOPLE)
     assert point[0] == UNSEEN and "sex=femal" in note and "Did you mean `female`?" in note
