@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -17,6 +18,13 @@ SAMPLES = ROOT.parent / "shared" / "samples"
 TABLES = ROOT.parent / "shared" / "tables"
 FIXTURES = ROOT / "tests" / "fixtures"
 PROGRAM = [sys.executable, "-m", "perceptron_repl"]
+
+
+def pytest_configure():
+    """Under `&` or `nohup` these are ignored, which the programs that we start would inherit."""
+    for number in (signal.SIGINT, signal.SIGHUP):
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
 
 
 @pytest.fixture(autouse=True)
