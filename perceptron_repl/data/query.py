@@ -49,7 +49,7 @@ def is_query(text: str, encoder: Encoder) -> bool:
     first = _unquoted(parts[0])
     if _is_named(parts[0], encoder) or (0 in encoder.flags and first.lower() in FLAG_WORDS):
         return True
-    if 0 in encoder.categories and encoder.place_of(0, first) != UNSEEN:
+    if _is_value(first, encoder):
         return True
     is_list = len(_split(text, _COMMAS + _SEMICOLONS)) > 1
     return is_list and (" " not in first or (0 in encoder.categories and len(parts) == len(encoder.features)))

@@ -100,12 +100,8 @@ def show_help(workspace: Workspace, name: str | None = None) -> Result:
     def text(screen: Screen) -> Iterator[str]:
         if topic:
             return _topic(screen, topic)
-        return (
-            _about(screen, entry)
-            if entry
-            else _settings(screen)
-            if word in ("settings", "options")
-            else _overview(screen)
-        )
+        if entry:
+            return _about(screen, entry)
+        return _settings(screen) if word in ("settings", "options") else _overview(screen)
 
     return Result(lambda: {"help": "\n".join(text(Screen()))}, text)

@@ -30,6 +30,10 @@ def file_parameter(help: str) -> Parameter:
     return Parameter("file", "FILE", help, also_offers=FILES, required=True, takes_rest=True)
 
 
+def destination(file: str) -> str:
+    return "standard output" if file == files.STANDARD_OUTPUT else spelling.printable(file)
+
+
 def check_ending(file: str, ending: str) -> None:
     if file.lower().endswith((".xlsx", ".xls", ".gz", ".json", ".png", ".jpg", ".svg", ".pdf")):
         raise PerceptronError(f"This can only be written as {ending}. Give a name with that ending.")
@@ -137,8 +141,7 @@ def predict(
             f"No prediction for {counted(len(gaps), 'row')} with a missing value: {listing(gaps, 3)}."
         )
     if out is not None:
-        where = "standard output" if out == "-" else spelling.printable(out)
-        notes.append(f"Wrote {counted(len(picks), 'row')} to {where}.")
+        notes.append(f"Wrote {counted(len(picks), 'row')} to {destination(out)}.")
     unseen: dict[str, list[str]] = {}
     for feature, value in made.file.unseen:
         unseen.setdefault(feature, []).append(value)

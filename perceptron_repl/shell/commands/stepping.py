@@ -19,7 +19,7 @@ from perceptron_repl.view import verdicts
 from perceptron_repl.view.blackboard import workings
 from perceptron_repl.view.closing import plot_above
 from perceptron_repl.view.log import Excerpt
-from perceptron_repl.view.plot.scene import Scene
+from perceptron_repl.view.plot.scene import scene_of_step
 from perceptron_repl.view.text import Screen
 
 _MOST_EPOCHS, _EPOCHS_AT_EACH_END = 1000, 20
@@ -31,10 +31,7 @@ def _lesson(
     """The step that the run stands at, after the log of `several` updates that led there."""
     run = workspace.run
     outcome, step = run.outcome, explain(run)
-    scene = Scene(run.data, run.model_at(run.state), steady=True)
-    if step:
-        scene = scene._replace(before=step.before if step.updated else None, picked=step.rows)
-    workspace.show(scene)
+    scene = workspace.show(scene_of_step(run, step))
 
     def text(screen: Screen) -> Iterator[str]:
         yield from new_run_line(screen, run) if is_new else ()

@@ -1,20 +1,17 @@
 """Commands that write a file."""
 
-from perceptron_repl import files
-from perceptron_repl.data import spelling
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.shell.command import Result, choice, command
 from perceptron_repl.shell.commands.plotting import export_plot
-from perceptron_repl.shell.commands.predicting import FORCE, file_parameter, write_sheet
+from perceptron_repl.shell.commands.predicting import FORCE, destination, file_parameter, write_sheet
 from perceptron_repl.shell.workspace import Workspace
 from perceptron_repl.view import csv_export, log_export
 from perceptron_repl.wording import counted
 
 
 def _written(what: str, file: str, *notes: str) -> Result:
-    where = "standard output" if file == files.STANDARD_OUTPUT else spelling.printable(file)
     fields = {"path": file, **({"notes": notes} if notes else {})}
-    return Result(lambda: fields, lambda screen: screen.wrap(f"Wrote {what} to {where}.", *notes))
+    return Result(lambda: fields, lambda screen: screen.wrap(f"Wrote {what} to {destination(file)}.", *notes))
 
 
 @command(

@@ -16,7 +16,7 @@ from perceptron_repl.view.plot.figure import Figure
 from perceptron_repl.view.plot.layout import lay_out
 from perceptron_repl.view.plot.page import Page, page
 from perceptron_repl.view.plot.palette import OLD_BOUNDARY
-from perceptron_repl.view.plot.scene import Scene
+from perceptron_repl.view.plot.scene import Scene, scene_of_step
 from perceptron_repl.view.text import Screen
 
 _BESIDE = 78  # columns, from which the panel stands beside the plot
@@ -71,13 +71,9 @@ class Stage:
         return self.page.lines
 
     def _scene(self, data: Dataset) -> Scene:
-        scene, run = Scene(data, steady=True, frame=self._frame), self._player.board.run
-        if run is None:
-            return scene
-        scene = scene._replace(model=run.model_at(run.state))
-        if step := explain(run):
-            return scene._replace(picked=step.rows, before=step.before if step.updated else None)
-        return scene
+        run = self._player.board.run
+        scene = scene_of_step(run, explain(run)) if run else Scene(data, steady=True)
+        return scene._replace(frame=self._frame)
 
     def _take_in(self, data: Dataset, drawn: Page) -> bool:
         """Widen the frame if rows have fallen off it, as when the window shrinks."""

@@ -43,10 +43,11 @@ def lay_out(scene: Scene) -> Figure:
         figure = _with_query(figure, view, np.array([scene.query], float))
     if len(scene.proof):
         figure = with_hulls(figure, view.places, data.targets, scene.proof)
-    if scorer and (field := view.field(scorer)) and scene.corridor:
+    field = view.field(scorer) if scorer else None
+    if scorer and field and scene.corridor:
         return with_corridor(figure, field, scorer(data.x)[:, 1], scene.corridor.half_width)
     if model:
-        figure = _with_model(figure, view, model, scorer and view.field(scorer))
+        figure = _with_model(figure, view, model, field)
     if scene.before:
         figure = _with_old_boundary(figure, view, scene.before)
     if figure.equal_scale and model and model.planes is not None and model.planes.shape == (1, 3):

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from perceptron_repl.data.arrays import Floats
 from perceptron_repl.data.dataset import Dataset
+from perceptron_repl.learn.explain import Explanation
 from perceptron_repl.learn.model import Model
+from perceptron_repl.learn.run import Run
 from perceptron_repl.view.plot.axes import Axis
 from perceptron_repl.view.plot.figure import Figure
 
@@ -29,3 +31,9 @@ class Scene(NamedTuple):
     steady: bool = False  # one of a series, whose axes, key and height must hold still
     frame: tuple[Axis, Axis] | None = None  # the ranges to show, in place of the data's own
     curves: tuple[Figure, ...] = ()  # shown in place of the rows
+
+
+def scene_of_step(run: Run, step: Explanation | None) -> Scene:
+    """The weights as they stand, with the rows that the step visited and the line before its update."""
+    scene = Scene(run.data, run.model_at(run.state), steady=True)
+    return scene._replace(picked=step.rows, before=step.before if step.updated else None) if step else scene
