@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_repl.data import spelling
+from perceptron_repl.data import numerals, strings
 from perceptron_repl.data.arrays import Floats, longest_row
 from perceptron_repl.data.dataset import default_names
 from perceptron_repl.data.encoder import GAP_MARKS, Encoder
@@ -176,8 +176,8 @@ def _cell(cell: Any, name: str) -> float | str:
     if isinstance(cell, bool | np.bool_):
         return str(cell)
     if isinstance(cell, str):
-        word = spelling.tidy(cell)
-        number = spelling.to_number(word) if word else math.nan
+        word = strings.tidy(cell)
+        number = numerals.to_number(word) if word else math.nan
         return word if number is None else number
     if isinstance(cell, complex | np.complexfloating):
         raise PerceptronError(f"Complex data not supported: column {name} of X holds {cell}.")

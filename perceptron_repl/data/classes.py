@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from perceptron_repl.data import spelling
+from perceptron_repl.data import numerals, strings
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.wording import listing
 
 
 def identity(name: str) -> float | str:
     """`1`, `1.0` and `+1` are one class, and so are `Cat`, `cat` and `cat.`"""
-    value = spelling.to_number(name)
-    return spelling.key(name).rstrip(".") if value is None else value
+    value = numerals.to_number(name)
+    return strings.key(name).rstrip(".") if value is None else value
 
 
 def find(name: str, classes: Sequence[str]) -> int | None:

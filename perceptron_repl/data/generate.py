@@ -12,7 +12,7 @@ from perceptron_repl.data.arrays import Floats, Mask, pieces
 from perceptron_repl.data.dataset import Dataset, Recipe, Schema, dataset_of, default_names
 from perceptron_repl.data.encoder import Encoder
 from perceptron_repl.data.limits import check_size
-from perceptron_repl.data.randomness import POINTS, Dice
+from perceptron_repl.data.randomness import POINTS, Rng
 from perceptron_repl.errors import PerceptronError
 
 PLACES = 4  # few enough to check a logged step by hand
@@ -29,7 +29,7 @@ def _alternate(rows: range) -> Mask:
     return odd
 
 
-def _blobs(dice: Dice, dims: int, spread: float) -> Draw:
+def _blobs(rng: Rng, dims: int, spread: float) -> Draw:
     def draw(rows: range) -> tuple[Floats, Mask]:
         positive = _alternate(rows)
         sign = np.where(positive, 1.0, -1.0)[:, None]
@@ -37,36 +37,36 @@ def _blobs(dice: Dice, dims: int, spread: float) -> Draw:
         astray = np.arange(len(rows))
         # Points too near the plane halfway between the centres are drawn again, so a gap stays.
         while len(astray):
-            x[astray] = 4 + 2 * sign[astray] + spread * dice.normal(len(astray), dims)
+            x[astray] = 4 + 2 * sign[astray] + spread * rng.normal(len(astray), dims)
             astray = astray[(sign[astray] * (x[astray] - 4)).mean(axis=1) < 0.25]
         return x, positive
 
     return draw
 
 
-def _line(dice: Dice, dims: int, spread: float) -> Draw:
-    solve = partial(np.linalg.solve, 2 * dice.uniform(dims, dims) - 1, np.ones(dims))
+def _line(rng: Rng, dims: int, spread: float) -> Draw:
+    solve = partial(np.linalg.solve, 2 * rng.uniform(dims, dims) - 1, np.ones(dims))
     normal = solve() if dims < 200 else progress.wait_for("Choosing a hyperplane", solve)
-    side = 1 if dice.uniform(1)[0] < 0.5 else -1
+    side = 1 if rng.uniform(1)[0] < 0.5 else -1
 
     def draw(rows: range) -> tuple[Floats, Mask]:
-        x = (2 * dice.uniform(len(rows), dims) - 1).round(PLACES)  # before labelling, to stay separable
+        x = (2 * rng.uniform(len(rows), dims) - 1).round(PLACES)  # before labelling, to stay separable
         return x, side * (x @ normal - 1) > 0
 
     return draw
 
 
-def _flat(shape: Callable[[Floats, Mask], tuple[Floats, Floats]]) -> Callable[[Dice, int, float], Draw]:
+def _flat(shape: Callable[[Floats, Mask], tuple[Floats, Floats]]) -> Callable[[Rng, int, float], Draw]:
     """A two-feature shape, blurred by the spread. Further features are blur alone."""
 
-    def target(dice: Dice, dims: int, spread: float) -> Draw:
+    def target(rng: Rng, dims: int, spread: float) -> Draw:
         if dims < 2:
             raise PerceptronError("This kind needs --dims 2 or more.")
 
         def draw(rows: range) -> tuple[Floats, Mask]:
             positive = _alternate(rows)
-            x = spread * dice.normal(len(rows), dims)
-            x[:, :2] += np.column_stack(shape(dice.uniform(len(rows)), positive))
+            x = spread * rng.normal(len(rows), dims)
+            x[:, :2] += np.column_stack(shape(rng.uniform(len(rows)), positive))
             return x, positive
 
         return draw
@@ -106,7 +106,7 @@ def _parted(moons: Draw, gap: float) -> Draw:
 
 
 class Kind(NamedTuple):
-    target: Callable[[Dice, int, float], Draw]
+    target: Callable[[Rng, int, float], Draw]
     spread: float | None  # the default, if it has one
 
 
@@ -138,8 +138,8 @@ def _check(recipe: Recipe) -> None:
 def samples(recipe: Recipe, *more_sizes: int) -> Iterator[Dataset]:
     """The recipe's dataset, then further ones from the same target."""
     _check(recipe)
-    dice, kind = Dice(recipe.seed, POINTS), KINDS[recipe.kind]
-    draw = kind.target(dice, recipe.dims, (kind.spread or 0) if recipe.spread is None else recipe.spread)
+    rng, kind = Rng(recipe.seed, POINTS), KINDS[recipe.kind]
+    draw = kind.target(rng, recipe.dims, (kind.spread or 0) if recipe.spread is None else recipe.spread)
     draw = draw if recipe.gap is None else _parted(draw, recipe.gap)
     schema = Schema(Encoder(default_names(recipe.dims)), "label", ("+1", "-1"), positive=0)
     for size in (recipe.points, *more_sizes):
@@ -147,7 +147,7 @@ def samples(recipe: Recipe, *more_sizes: int) -> Iterator[Dataset]:
         for piece in progress.each("Generating", pieces(size, recipe.dims)):
             x[piece], positive[piece] = draw(range(size)[piece])
         if flips := round(recipe.noise * size):
-            positive[np.argpartition(dice.uniform(size), flips - 1)[:flips]] ^= True
+            positive[np.argpartition(rng.uniform(size), flips - 1)[:flips]] ^= True
         yield dataset_of(
             recipe.kind,
             schema,

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from perceptron_repl.data import spelling
+from perceptron_repl.data import numerals, strings
 from perceptron_repl.data.encoder import FLAG_WORDS, GAP_MARKS, MISSING, UNSEEN, Encoder
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.wording import counted, listing, suggestion
@@ -108,7 +108,7 @@ def _split(text: str, marks: str, most: int | None = None) -> list[str]:
 def _parts(text: str, encoder: Encoder) -> list[str]:
     """Parted by semicolons, which leaves commas free to be decimal marks; else by commas; else by spaces."""
     text = text.strip()
-    if spelling.plain(text[:1] + text[-1:]) in ("()", "[]") and not _is_value(text, encoder):
+    if numerals.plain(text[:1] + text[-1:]) in ("()", "[]") and not _is_value(text, encoder):
         text = text[1:-1].strip()
     if len(parts := _split(text, _SEMICOLONS)) > 1:
         return [part.strip() for part in (parts if parts[-1] else parts[:-1])]
@@ -123,7 +123,7 @@ def _is_value(text: str, encoder: Encoder) -> bool:
 
 def _unquoted(word: str) -> str:
     word = word.strip()
-    return spelling.tidy(word[1:-1] if re.fullmatch(_QUOTED, word) else word)
+    return strings.tidy(word[1:-1] if re.fullmatch(_QUOTED, word) else word)
 
 
 def _typed(word: str) -> str:
@@ -135,8 +135,8 @@ def _feature(name: str, encoder: Encoder) -> int | None:
     name = _unquoted(name)
     if name in encoder.features:
         return encoder.features.index(name)
-    keys = map(spelling.key, encoder.features)
-    return next((feature for feature, key in enumerate(keys) if key == spelling.key(name)), None)
+    keys = map(strings.key, encoder.features)
+    return next((feature for feature, key in enumerate(keys) if key == strings.key(name)), None)
 
 
 def _is_named(part: str, encoder: Encoder) -> bool:
@@ -178,7 +178,7 @@ def _by_position(parts: list[str], encoder: Encoder) -> dict[int, str]:
     if not (takes_words and any(word.lower() != "nan" and re.search(r"[^\W\deE]", word) for word in words)):
         for word in words:  # among numbers alone, these are more likely slips than gaps
             if word.lower() in ("", "nan"):
-                spelling.number(word)
+                numerals.parse_number(word)
     if len(words) != len(encoder.features):
         expected = counted(len(encoder.features), "value")
         raise PerceptronError(f"Expected {expected} ({listing(encoder.features)}) but got {len(words)}.")
@@ -194,12 +194,12 @@ def _value(word: str, feature: int, encoder: Encoder) -> float:
     if feature in encoder.categories:
         return float(encoder.place_of(feature, word))
     if feature in encoder.flags:
-        value = FLAG_WORDS.get(word.lower(), spelling.to_number(word))
+        value = FLAG_WORDS.get(word.lower(), numerals.to_number(word))
         if value is None or value not in (0, 1):
             raise PerceptronError(f"{encoder.features[feature]} is True or False, not `{word}`.")
         return value
     try:
-        return spelling.number(spelling.plain(word).replace(",", "."))
+        return numerals.parse_number(numerals.plain(word).replace(",", "."))
     except PerceptronError as error:
         raise PerceptronError(f"{encoder.features[feature]}: {error}") from error
 
@@ -225,7 +225,7 @@ def _shown(value: float, feature: int, encoder: Encoder) -> str:
 
 
 def _number(value: float) -> str:
-    return spelling.as_typed(value) if isinstance(value, spelling.Ratio) else f"{value + 0.0:.10g}"
+    return numerals.as_typed(value) if isinstance(value, numerals.Ratio) else f"{value + 0.0:.10g}"
 
 
 def _choices(feature: int | None, encoder: Encoder) -> list[str]:

@@ -25,7 +25,7 @@ def draws(seed: int, stream: int, first: int, count: int) -> Ints:
     return source.random_raw(count // 2 + 1).astype("<u8", copy=False).view("<u4")[odd : odd + count]
 
 
-class Dice:
+class Rng:
     """Successive random arrays."""
 
     def __init__(self, seed: int, stream: int) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from perceptron_repl import progress
 from perceptron_repl.data.arrays import Floats, Ints
 from perceptron_repl.data.dataset import Dataset
-from perceptron_repl.data.randomness import FOLDS, Dice
+from perceptron_repl.data.randomness import FOLDS, Rng
 from perceptron_repl.learn import jit
 from perceptron_repl.learn.confusion import Confusion, confusion
 from perceptron_repl.learn.kernels import MAX_DUAL_ROWS
@@ -75,7 +75,7 @@ def cross_validate(data: Dataset, settings: Settings, goal: Goal, seed: int) -> 
 
 def _dealt(targets: Ints, folds: int, seed: int) -> Ints:
     """Each row's fold. They are shuffled within each class and dealt in turn, so every fold has its share."""
-    fold_of, chance = np.empty(len(targets), np.int16), Dice(seed, FOLDS).uniform(len(targets)) + targets
+    fold_of, chance = np.empty(len(targets), np.int16), Rng(seed, FOLDS).uniform(len(targets)) + targets
     fold_of[progress.wait_for("Dealing folds", chance.argsort)] = np.arange(len(targets)) % folds
     return fold_of
 

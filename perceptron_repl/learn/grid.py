@@ -11,20 +11,12 @@ from functools import lru_cache
 import numpy as np
 
 from perceptron_repl.data.arrays import Floats, pieces
-from perceptron_repl.data.spelling import ratio
+from perceptron_repl.data.numerals import ratio, to_fraction
 from perceptron_repl.learn.ties import EXACT
 
 _ROOM_TO_ADD = 512  # weights stay exact until they are this many times a usual value
 _MOST_MISFITS = 3  # with more values than this that fit no grid, the data is full-precision
 _LARGEST_POWER_OF_TEN = 10**22  # that a float holds exactly
-
-
-def on_paper(value: float) -> Fraction:
-    """
-    >>> on_paper(0.1), on_paper(2 / 3)
-    (Fraction(1, 10), Fraction(2, 3))
-    """
-    return Fraction(*ratio(value) or Fraction(repr(float(value))).as_integer_ratio())
 
 
 def usual_size(values: Floats) -> float:
@@ -37,7 +29,9 @@ def usual_size(values: Floats) -> float:
 def common_denominator(values: Floats) -> tuple[int, bool]:
     """And whether it makes all of them whole: a few very long decimals are left as they are."""
     flat = values.reshape(-1)
-    if len(first := set(flat[: _MOST_MISFITS + 1].tolist())) > _MOST_MISFITS and not any(map(ratio, first)):
+    if len(first := set(flat[: _MOST_MISFITS + 1].tolist())) > _MOST_MISFITS and {*map(ratio, first)} == {
+        None
+    }:
         return 1, False
     most = min(EXACT / _ROOM_TO_ADD / usual_size(flat), _LARGEST_POWER_OF_TEN)
     denominator, misfits = 1, set()
@@ -45,7 +39,7 @@ def common_denominator(values: Floats) -> tuple[int, bool]:
         left = flat[piece]
         while len(left := left[np.rint(left * denominator) / denominator != left]):
             value = float(left[0])
-            wider = math.lcm(denominator, parts[1]) if (parts := ratio(value)) else math.inf
+            wider = math.lcm(denominator, fraction.denominator) if (fraction := ratio(value)) else math.inf
             if denominator < wider <= most:
                 denominator = int(wider)
             else:
@@ -68,10 +62,10 @@ def in_units(values: Floats, denominator: int) -> Floats:
 @lru_cache(maxsize=16)
 def weight_unit(rate: float, denominator: int, multiples: tuple[float, ...]) -> tuple[Fraction, int]:
     """What a weight of 1 is worth, and the rate in that unit. `multiples` become whole in it too."""
-    unit = on_paper(rate) / denominator
+    unit = to_fraction(rate) / denominator
     parts = 1
     for value in multiples:
-        parts = math.lcm(parts, (on_paper(value) / unit).denominator)
+        parts = math.lcm(parts, (to_fraction(value) / unit).denominator)
         if parts * denominator > EXACT / _ROOM_TO_ADD:  # numbers so fine are left as they are
             return unit, 1
     return unit / parts, parts

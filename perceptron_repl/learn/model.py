@@ -133,7 +133,7 @@ class Model:
 
     @cached_property
     def _margin(self) -> float:
-        return float(grid.on_paper(self.margin) / self.unit) if self.margin else 0.0
+        return float(grid.to_fraction(self.margin) / self.unit) if self.margin else 0.0
 
     @cached_property
     def _length(self) -> float:

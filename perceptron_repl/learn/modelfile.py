@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 
 from perceptron_repl import files
-from perceptron_repl.data import spelling
+from perceptron_repl.data import numerals, strings
 from perceptron_repl.data.arrays import Floats
 from perceptron_repl.data.dataset import Schema
 from perceptron_repl.data.encoder import Encoder
@@ -69,7 +69,7 @@ def save(outcome: Outcome, path: files.Name, force: bool, values: Sequence[Label
 
 
 def _values_of(names: tuple[str, ...]) -> Sequence[Label]:
-    numbers = [value for name in names if (value := spelling.to_number(name)) is not None]
+    numbers = [value for name in names if (value := numerals.to_number(name)) is not None]
     if len(numbers) < len(names):
         return names
     return [int(value) for value in numbers] if all(value.is_integer() for value in numbers) else numbers
@@ -107,7 +107,7 @@ def _array(values: Any, field: str, *shape: int) -> Floats:
 
 
 def _printable(names: Sequence[str]) -> tuple[str, ...]:
-    return tuple(map(spelling.printable, names))
+    return tuple(map(strings.printable, names))
 
 
 def _schema(document: Document) -> Schema:
@@ -129,7 +129,7 @@ def _schema(document: Document) -> Schema:
         places = {*origin.features, origin.label}
         _need(len(places) == len(features) + 1 and min(places) >= 0 and max(places) < origin.width, "origin")
     positive = None if document.positive is None else classes.index(document.positive)
-    label, left_out = spelling.printable(document.label), _printable(document.left_out)
+    label, left_out = strings.printable(document.label), _printable(document.left_out)
     return Schema(encoder, label, _printable(classes), positive, left_out, origin)
 
 
@@ -139,7 +139,7 @@ def _settings(document: Document) -> Settings:
     if given.get("kernel") != "poly":  # format 1 wrote a degree whatever the kernel
         given.pop("degree", None)
     if document.fractions:
-        given |= {name: spelling.Ratio(given[name]) for name in ("rate", "margin") if name in given}
+        given |= {name: numerals.Ratio(given[name]) for name in ("rate", "margin") if name in given}
     return settings_from(**given)
 
 

@@ -12,7 +12,7 @@ from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn import jit, loop
 
 
-class Deck:
+class Sampler:
     """The rows to deal from, and the seed."""
 
     def __init__(self, labels: Ints, seed: int) -> None:
@@ -37,14 +37,14 @@ def scale_to_rows(bits: Ints, rows: int) -> None:
 _scale_to_rows = jit.Loop(scale_to_rows)
 
 
-def _random(deck: Deck, first: int, count: int) -> Ints:
-    visits = deck.bits(first, count)
-    _scale_to_rows(visits, deck.rows)
+def _random(sampler: Sampler, first: int, count: int) -> Ints:
+    visits = sampler.bits(first, count)
+    _scale_to_rows(visits, sampler.rows)
     return visits
 
 
-def _cyclic(deck: Deck, first: int, count: int) -> Ints:
-    return np.tile(np.arange(deck.rows, dtype=np.uint32), count // deck.rows)
+def _cyclic(sampler: Sampler, first: int, count: int) -> Ints:
+    return np.tile(np.arange(sampler.rows, dtype=np.uint32), count // sampler.rows)
 
 
 def shuffle(bits: Ints, rows: int) -> None:
@@ -59,27 +59,27 @@ def shuffle(bits: Ints, rows: int) -> None:
 _shuffle = jit.Loop(shuffle)
 
 
-def _shuffled(deck: Deck, first: int, count: int) -> Ints:
-    visits = deck.bits(first, count)
-    _shuffle(visits, deck.rows)
+def _shuffled(sampler: Sampler, first: int, count: int) -> Ints:
+    visits = sampler.bits(first, count)
+    _shuffle(visits, sampler.rows)
     return visits
 
 
-def _shuffled_once(deck: Deck, first: int, count: int) -> Ints:
-    return np.tile(_shuffled(deck, 0, deck.rows), count // deck.rows)
+def _shuffled_once(sampler: Sampler, first: int, count: int) -> Ints:
+    return np.tile(_shuffled(sampler, 0, sampler.rows), count // sampler.rows)
 
 
-def _balanced(deck: Deck, first: int, count: int) -> Ints:
+def _balanced(sampler: Sampler, first: int, count: int) -> Ints:
     """A random class, and then a random row of it."""
-    rows, starts, sizes = deck.by_class
-    bits = deck.bits(2 * first, 2 * count).astype(np.int64)
+    rows, starts, sizes = sampler.by_class
+    bits = sampler.bits(2 * first, 2 * count).astype(np.int64)
     classes = bits[::2] * len(sizes) >> 32
     visits: Ints = rows[starts[classes] + (bits[1::2] * sizes[classes] >> 32)]
     return visits
 
 
 class Order(NamedTuple):
-    visits: Callable[[Deck, int, int], Ints]  # for `count` steps after the `first`
+    visits: Callable[[Sampler, int, int], Ints]  # for `count` steps after the `first`
     is_random: bool = True
     by_epoch: bool = False  # whether it must be asked for whole epochs
     repeats: bool = False  # whether every epoch is the same
@@ -92,8 +92,8 @@ ORDERS = {
     "shuffled": Order(_shuffled, by_epoch=True),
     "shuffled-once": Order(_shuffled_once, by_epoch=True, repeats=True),
     "balanced": Order(_balanced),
-    "first-mistake": Order(Deck.bits, is_random=False, repeats=True, pick=loop.FIRST_MISTAKE),
-    "random-mistake": Order(Deck.bits, pick=loop.RANDOM_MISTAKE),
+    "first-mistake": Order(Sampler.bits, is_random=False, repeats=True, pick=loop.FIRST_MISTAKE),
+    "random-mistake": Order(Sampler.bits, pick=loop.RANDOM_MISTAKE),
 }
 
 
@@ -114,7 +114,7 @@ class Schedule:
             )
             self.period = len(listed)
         self.free_steps = 1 << 17 if order == "cyclic" else 0
-        self._deck = Deck(labels, seed)
+        self._sampler = Sampler(labels, seed)
         self._stretch: tuple[int, Ints] = (0, np.empty(0, np.uint32))
 
     def after(self, step: int, most: int) -> Ints:
@@ -125,6 +125,6 @@ class Schedule:
         if not first <= step < first + len(visits):
             first = step - step % self.period
             count = step + most - first
-            visits = self.order.visits(self._deck, first, count + -count % self.period)
+            visits = self.order.visits(self._sampler, first, count + -count % self.period)
             self._stretch = first, visits
         return visits[step - first :][:most]

@@ -9,7 +9,7 @@ from perceptron_repl import progress
 from perceptron_repl.data import classes
 from perceptron_repl.data.arrays import Floats
 from perceptron_repl.data.dataset import Dataset
-from perceptron_repl.data.randomness import START, Dice, seed_or_fresh
+from perceptron_repl.data.randomness import START, Rng, seed_or_fresh
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn import jit, loop
 from perceptron_repl.learn.forms import form_for
@@ -218,5 +218,5 @@ def _check_trainable(data: Dataset, settings: Settings) -> None:
 
 def _random_start(data: Dataset, seed: int) -> tuple[float, ...]:
     """Hundredths from -0.5 to 0.5."""
-    hundredths = Dice(seed, START).uniform(data.schema.vectors * (data.schema.encoder.width + 1)) * 101 // 1
+    hundredths = Rng(seed, START).uniform(data.schema.vectors * (data.schema.encoder.width + 1)) * 101 // 1
     return tuple(((hundredths - 50) / 100).tolist())

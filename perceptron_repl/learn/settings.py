@@ -6,7 +6,7 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from perceptron_repl.data import spelling
+from perceptron_repl.data import numerals
 from perceptron_repl.data.limits import MAX_MAGNITUDE
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn.order import ORDERS
@@ -34,7 +34,7 @@ def count(value: object, least: int = 0, most: float = float("inf")) -> int:
 def _within(value: Any, least: float, kind: str) -> float:
     if not isinstance(value, Real) or not least <= float(value) <= MAX_MAGNITUDE:
         raise PerceptronError(f"must be {kind}, from {least:g} to {MAX_MAGNITUDE:g}")
-    return value if isinstance(value, spelling.Ratio) else float(value)
+    return value if isinstance(value, numerals.Ratio) else float(value)
 
 
 def _positive(value: object) -> float:
@@ -61,20 +61,20 @@ _ORDER = About(
     "ORDER",
     "random, cyclic, shuffled, shuffled-once, balanced, first-mistake, random-mistake, or rows like 1,3,3,2",
     tuple(ORDERS),
-    lambda text: tuple(spelling.whole_number(row.strip()) for row in spelling.plain(text).split(",")),
+    lambda text: tuple(numerals.parse_whole(row.strip()) for row in numerals.plain(text).split(",")),
     _rows,
 )
-_RATE = About("X", "the learning rate, or eta (0.1)", parse=spelling.number, check=_positive)
+_RATE = About("X", "the learning rate, or eta (0.1)", parse=numerals.parse_number, check=_positive)
 _START = About(
-    "W1,W2,B", "the first weights and bias (zeros), or random", ("random",), spelling.numbers, _weights
+    "W1,W2,B", "the first weights and bias (zeros), or random", ("random",), numerals.parse_numbers, _weights
 )
-_SEED = About("N", "the same seed repeats the run (a fresh one)", parse=spelling.whole_number, check=count)
+_SEED = About("N", "the same seed repeats the run (a fresh one)", parse=numerals.parse_whole, check=count)
 _TIE = About("RULE", "a score of 0 is a mistake, or predicts negative or positive", tuple(TIES))
 _BIAS = About("HOW", "learn it, or keep it fixed at its start: 0, or -threshold", ("learn", "fixed"))
 _MARGIN = About(
     "X",
     "a row updates when y*score is at most this (0)",
-    parse=spelling.number,
+    parse=numerals.parse_number,
     check=lambda value: _within(value, 0, "a number"),
 )
 _BATCH = About("", "add up each epoch's mistakes as one update", check=_flag)
@@ -82,9 +82,11 @@ _KEEP = About("WHICH", "the last, pocket (best so far) or average weights", ("la
 _FORM = About("FORM", "primal, or dual: alpha and inner products", ("primal", "dual"))
 _KERNEL = About("KERNEL", "linear, or poly or rbf for a curved boundary", ("linear", "poly", "rbf"))
 _DEGREE = About(
-    "N", "of the poly kernel (2)", (), spelling.whole_number, lambda value: count(value, 1, MAX_DEGREE)
+    "N", "of the poly kernel (2)", (), numerals.parse_whole, lambda value: count(value, 1, MAX_DEGREE)
 )
-_GAMMA = About("X", "of the rbf kernel (1 / (features * variance))", parse=spelling.number, check=_positive)
+_GAMMA = About(
+    "X", "of the rbf kernel (1 / (features * variance))", parse=numerals.parse_number, check=_positive
+)
 _SCALE = About("", "standardise the features; results stay in their own units", check=_flag)
 
 
@@ -130,7 +132,7 @@ class Settings(NamedTuple):
         for name, value in self.changed(*always).items():
             parts = value if isinstance(value, tuple) else (value,)
             text = ",".join(
-                spelling.as_typed(part) if isinstance(part, float) else str(part) for part in parts
+                numerals.as_typed(part) if isinstance(part, float) else str(part) for part in parts
             )
             if name != "seed" or self.is_random:
                 options.append(f"--{name}" if value is True else f"--{name} {text}")

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterable
 
 from perceptron_repl import __version__, progress
-from perceptron_repl.data import spelling
+from perceptron_repl.data import strings
 from perceptron_repl.errors import PerceptronError, Question
 from perceptron_repl.learn import jit
 from perceptron_repl.shell import session, signals
@@ -43,7 +43,7 @@ def _arguments(given: list[str]) -> argparse.Namespace:
         [f" {word}" if before == "-c" else word for before, word in zip(["", *given], given, strict=False)]
     )
     if unknown:
-        extra = spelling.printable(" ".join(unknown))
+        extra = strings.printable(" ".join(unknown))
         parser.error(
             f'no use for {extra}. A command and its options go in -c, as in -c "load my.csv --ignore id"'
         )
@@ -88,7 +88,7 @@ def _open(workspace: Workspace, arguments: argparse.Namespace) -> PerceptronErro
 
 def _summary(workspace: Workspace, source: str | None) -> list[str]:
     data = workspace.now.data
-    return describe(workspace.now, f"Loaded {data.name if data else spelling.tidy(source or '')}")
+    return describe(workspace.now, f"Loaded {data.name if data else strings.tidy(source or '')}")
 
 
 def _lines_in_sight(lines: list[str] | None) -> Iterable[str]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from perceptron_repl.data import spelling
+from perceptron_repl.data import numerals
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.shell.topics import pointer
 from perceptron_repl.view.text import Screen
@@ -182,7 +182,7 @@ def split(line: str) -> list[str]:
 
 
 def whole(name: str, shown: str, help: str, required: bool = False) -> Parameter:
-    return Parameter(name, shown, help, spelling.whole_number, required=required)
+    return Parameter(name, shown, help, numerals.parse_whole, required=required)
 
 
 def choice(name: str, shown: str, help: str, choices: Iterable[str], required: bool = False) -> Parameter:

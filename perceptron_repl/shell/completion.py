@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from perceptron_repl.data import query, spelling
+from perceptron_repl.data import query, strings
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.shell import command
 from perceptron_repl.shell.command import COMMANDS, Command, Parameter
@@ -37,9 +37,9 @@ def completions(workspace: Workspace, line: str) -> Iterator[Offer]:
     else:
         return
     for text, about in offers.items():
-        if text.lower().startswith(start.lower()) and text == spelling.printable(text):
+        if text.lower().startswith(start.lower()) and text == strings.printable(text):
             # A folder's quote stays open, to go on into it.
-            shown = spelling.quoted(text)
+            shown = strings.quoted(text)
             yield Offer(shown.removesuffix('"') if text.endswith(os.sep) else shown, len(typed), about)
 
 

@@ -7,7 +7,7 @@ import time
 from contextlib import suppress
 from typing import Any, TextIO
 
-from perceptron_repl.data import spelling
+from perceptron_repl.data import strings
 from perceptron_repl.errors import PerceptronError, Question
 from perceptron_repl.view.text import RED, Screen
 
@@ -87,7 +87,7 @@ class Console:
 
     def fail(self, error: PerceptronError) -> None:
         self.clear_progress()
-        lines = [spelling.printable(line) for line in str(error).split("\n")]
+        lines = [strings.printable(line) for line in str(error).split("\n")]
         if self.json:
             import json
 

@@ -14,7 +14,7 @@ from prompt_toolkit.layout import ConditionalContainer, FormattedTextControl, HS
 from prompt_toolkit.styles import Style
 
 from perceptron_repl import files
-from perceptron_repl.data import spelling
+from perceptron_repl.data import strings
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.shell.completion import completions
 from perceptron_repl.shell.session import is_quit, prompt_text
@@ -41,7 +41,7 @@ class _History(FileHistory):
     def store_string(self, string: str) -> None:
         with suppress(OSError):
             self._folder.mkdir(0o700, parents=True, exist_ok=True)
-            super().store_string("\n".join(map(spelling.printable, string.splitlines())))
+            super().store_string("\n".join(map(strings.printable, string.splitlines())))
 
 
 class _Completer(Completer):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from perceptron_repl import files
-from perceptron_repl.data import query, spelling
+from perceptron_repl.data import numerals, query
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn import jit
 from perceptron_repl.shell import command, signals
@@ -19,7 +19,7 @@ _STARTS_AS_NUMBER = re.compile(r"(?i)[-+.,\d(\[]|(nan|inf|infinity)\b")
 
 
 def is_quit(line: str) -> bool:
-    return spelling.plain(line).lower() in QUIT
+    return numerals.plain(line).lower() in QUIT
 
 
 def prompt_text(workspace: Workspace) -> str:
@@ -61,9 +61,9 @@ def takes_standard_output(line: str) -> bool:
 def interpret(workspace: Workspace, line: str) -> Result:
     if len(line) > _LONGEST_LINE or "\0" in line:
         raise PerceptronError("That line is too long, or is not text. Is it a data file? `load` reads those.")
-    if _STARTS_AS_NUMBER.match(spelling.plain(line)):
+    if _STARTS_AS_NUMBER.match(numerals.plain(line)):
         line = line.partition("#")[0].strip()
-        if workspace.has_model or spelling.to_number(line) is None:
+        if workspace.has_model or numerals.to_number(line) is None:
             return asking.query(workspace, line)
         line = f"train {line}"
     name, *given = command.split(line)

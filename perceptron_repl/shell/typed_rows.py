@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 
 from perceptron_repl import files
-from perceptron_repl.data import classes, spelling
+from perceptron_repl.data import classes, strings
 from perceptron_repl.data.dataset import Dataset, Schema, dataset_of
 from perceptron_repl.data.encoder import Encoder
 from perceptron_repl.errors import PerceptronError
@@ -69,16 +69,16 @@ def _dataset(rows: Rows) -> Dataset:
     for feature, (_, *column) in enumerate(zip(rows.features, *rows.cells, strict=True)):
         if isinstance(column[0], str):
             values, x[:, feature] = np.unique(column, return_inverse=True)
-            categories[feature] = tuple(map(spelling.printable, values.tolist()))
+            categories[feature] = tuple(map(strings.printable, values.tolist()))
         else:
             x[:, feature] = column
-    labels = list(map(spelling.printable, rows.labels))
+    labels = list(map(strings.printable, rows.labels))
     names = tuple(dict.fromkeys(labels))
     positive = (
         names.index(rows.positive) if rows.positive and len(names) > 1 else classes.default_positive(names)
     )
     schema = Schema(
-        Encoder(tuple(map(spelling.printable, rows.features)), categories), rows.label, names, positive
+        Encoder(tuple(map(strings.printable, rows.features)), categories), rows.label, names, positive
     )
     return dataset_of(
         "last",

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Protocol, TypeVar
 
 from perceptron_repl import files
-from perceptron_repl.data import spelling
+from perceptron_repl.data import strings
 from perceptron_repl.data.dataset import Dataset, Schema
 from perceptron_repl.errors import PerceptronError, Question
 from perceptron_repl.tables.formats import read_table
 from perceptron_repl.tables.loading import to_dataset
-from perceptron_repl.tables.options import Doubt, Options, Request
+from perceptron_repl.tables.options import AmbiguousInput, Options, Request
 from perceptron_repl.tables.source import STANDARD_INPUT
 from perceptron_repl.tables.table import Table
 from perceptron_repl.wording import suggestion
@@ -61,7 +61,7 @@ def load(source: str, **options: str) -> Dataset:
         obvious = (*table.notes, data.notes[0]) if source in BUNDLED else ()  # nothing was guessed
         return replace(data, notes=tuple(note for note in data.notes if note not in obvious))
 
-    return _read(source, f"load {spelling.quoted(source)}", options, read)
+    return _read(source, f"load {strings.quoted(source)}", options, read)
 
 
 def load_like(source: str, schema: Schema, line: str = "score FILE", **reading: str) -> Dataset:
@@ -72,7 +72,7 @@ def load_like(source: str, schema: Schema, line: str = "score FILE", **reading: 
         options = _as_in_training(options, schema)
         return labelled(read_table(path, Request(options, schema)), schema, options, _name(path))
 
-    words = (spelling.quoted(source) if word == "FILE" else word for word in line.split(" "))
+    words = (strings.quoted(source) if word == "FILE" else word for word in line.split(" "))
     return _read(source, " ".join(words), reading, read)
 
 
@@ -125,12 +125,12 @@ def _read(source: str, line: str, given: Mapping[str, str], read: Callable[[Path
     path = locate(source)
     try:
         return read(path, Options(**given))
-    except Doubt as doubt:
+    except AmbiguousInput as doubt:
         answers, also = [{**given, **answer} for answer in doubt.answers], ""
         if answers and _is_file(path) and path.stat().st_size <= _QUICK_BYTES:
             tried = [_tried(answer, lambda options: read(path, options)) for answer in answers]
             answers, also = [answer for answer, _ in tried if answer is not None], tried[0][1]
-        message = spelling.printable(f"{_name(path)}: {doubt}" + (f" Also: {also}" if also else ""))
+        message = strings.printable(f"{_name(path)}: {doubt}" + (f" Also: {also}" if also else ""))
         lines = list(dict.fromkeys(" ".join([line, *map(_typed, each, each.values())]) for each in answers))
         raise (Question(message, lines[:3]) if lines else PerceptronError(message)) from doubt
     except PerceptronError as error:
@@ -145,7 +145,7 @@ def _tried(answer: dict[str, str], read: Callable[[Options], object]) -> tuple[d
             read(Options(**answer))
         except PerceptronError as error:
             obstacle = obstacle or str(error)
-            if not isinstance(error, Doubt) or not error.answers:
+            if not isinstance(error, AmbiguousInput) or not error.answers:
                 break
             answer = {**answer, **error.answers[0]}
         else:
@@ -154,4 +154,4 @@ def _tried(answer: dict[str, str], read: Callable[[Options], object]) -> tuple[d
 
 
 def _typed(option: str, value: str) -> str:
-    return f"--{option}{'=' if value.startswith('--') else ' '}{spelling.quoted(value)}"
+    return f"--{option}{'=' if value.startswith('--') else ' '}{strings.quoted(value)}"

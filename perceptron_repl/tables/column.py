@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_repl.data import spelling
+from perceptron_repl.data import numerals
 from perceptron_repl.data.arrays import Floats, Ints, Mask
 from perceptron_repl.tables.words import is_number_like
 
@@ -111,7 +111,7 @@ class Column:
     @cached_property
     def values(self) -> list[str]:
         """What the cells hold: the distinct numbers, and then the words."""
-        numbers = map(spelling.exact, self.number_tally[0].tolist())
+        numbers = map(numerals.exact, self.number_tally[0].tolist())
         return [*("+1" if text == "1" and self.writes_plus_one else text for text in numbers), *self.words]
 
     @property
@@ -132,7 +132,7 @@ class Column:
     def text(self, row: int) -> str:
         if self.codes[row] != NO_WORD:
             return self.words[int(self.codes[row])]
-        return "" if np.isnan(self.numbers[row]) else spelling.exact(self.numbers[row])
+        return "" if np.isnan(self.numbers[row]) else numerals.exact(self.numbers[row])
 
 
 def compacted(codes: Ints, count: int) -> tuple[Ints, Ints]:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_repl.data import spelling
+from perceptron_repl.data import strings
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.tables.features import is_margin, may_be_id, why_not_feature
 from perceptron_repl.tables.label import find_label
-from perceptron_repl.tables.options import Doubt, Options
+from perceptron_repl.tables.options import AmbiguousInput, Options
 from perceptron_repl.tables.table import Table
 from perceptron_repl.wording import listing, suggestion
 
@@ -25,9 +25,7 @@ class Roles(NamedTuple):
 def find_column(name: str, heads: Sequence[str]) -> int:
     """A column by its header, in any letter case, or by its position from 1."""
     matches = [place for place, head in enumerate(heads) if head == name]
-    matches = matches or [
-        place for place, head in enumerate(heads) if spelling.key(head) == spelling.key(name)
-    ]
+    matches = matches or [place for place, head in enumerate(heads) if strings.key(head) == strings.key(name)]
     if len(matches) == 1 and name:
         return matches[0]
     if matches and name:
@@ -94,7 +92,7 @@ def choose(table: Table, options: Options) -> Roles:
         others = f" Left out: {listing(left_out)}; --features brings one back." if left_out else ""
         raise PerceptronError(f"No feature is left beside the label, {table.title(label)}.{others}")
     if features[0] == 0 and not table.header and may_be_id(table[0]):
-        raise Doubt(
+        raise AmbiguousInput(
             "Column 1 holds long, nearly all distinct whole numbers. Is it an id to ignore, or a feature?",
             [{"ignore": spans([0, *ignored])}, {"features": spans(features)}],
         )

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from perceptron_repl.data import spelling
+from perceptron_repl.data import numerals
 from perceptron_repl.data.limits import MAX_MAGNITUDE
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.tables.columns import listed
-from perceptron_repl.tables.options import Doubt, Options
+from perceptron_repl.tables.options import AmbiguousInput, Options
 from perceptron_repl.tables.table import Table
 from perceptron_repl.tables.words import Notation, is_number_like
 
@@ -27,12 +27,12 @@ def damage(
     word = table[place].text(rows[place][0])
 
     answers: list[dict[str, str]] = []
-    if abs(spelling.to_number(word) or 0) > MAX_MAGNITUDE:
+    if abs(numerals.to_number(word) or 0) > MAX_MAGNITUDE:
         fault = f"is past the limit of {MAX_MAGNITUDE:g}. Correct it."
     elif not is_number_like(word):
         fault, answers = "is not a number. Correct it, or empty the cell.", _as_gaps(table, strays, options)
     elif answers := _decimal_marks(table, word, options):
-        values = (spelling.exact(Notation(each["decimal"], True).number(word)) for each in answers)
+        values = (numerals.exact(Notation(each["decimal"], True).number(word)) for each in answers)
         fault = f"could be misread. Is it {' or '.join(values)}? Then say which mark is the decimal one."
     else:
         plain = f"-1234{table.notation.decimal}5"
@@ -42,7 +42,7 @@ def damage(
     more = sum(map(len, rows.values())) - 1
     where = f"Line {table.lines[rows[place][0]]}, column {table.heads[place] or place + 1}"
     message = f"{where}: `{word[:40]}` {fault}" + (f" Cells like it: {more:,} more." if more else "")
-    return Doubt(message, answers) if answers else PerceptronError(message)
+    return AmbiguousInput(message, answers) if answers else PerceptronError(message)
 
 
 def _as_gaps(table: Table, strays: Mapping[int, Sequence[str]], options: Options) -> list[dict[str, str]]:

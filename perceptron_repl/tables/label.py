@@ -7,7 +7,7 @@ from perceptron_repl.data.limits import MAX_CLASSES
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.tables.column import CATEGORY
 from perceptron_repl.tables.features import FEW_ROWS, FEW_VALUES, is_date_column, is_id_head
-from perceptron_repl.tables.options import Doubt
+from perceptron_repl.tables.options import AmbiguousInput
 from perceptron_repl.tables.table import Table
 from perceptron_repl.wording import listing
 
@@ -142,4 +142,4 @@ def _question(table: Table, likely: list[int], last: int) -> PerceptronError:
     question = f"Which column is the label: {', '.join(kinds[:-1])} or {kinds[-1]}?{others}"
     if last not in likely:
         question += f" The last, {table.title(last)}, has {table[last].distinct:,} distinct values."
-    return Doubt(question, [{"label": table.handle(place)} for place in best])
+    return AmbiguousInput(question, [{"label": table.handle(place)} for place in best])

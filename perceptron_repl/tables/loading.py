@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from perceptron_repl.data import classes, spelling
+from perceptron_repl.data import classes, numerals, strings
 from perceptron_repl.data.arrays import Mask
 from perceptron_repl.data.dataset import Dataset, Origin, Schema, dataset_of
 from perceptron_repl.data.encoder import MISSING, Encoder
@@ -15,7 +15,7 @@ from perceptron_repl.tables.classing import NO_CLASS, Labels
 from perceptron_repl.tables.column import CATEGORY, Column
 from perceptron_repl.tables.columns import Roles, choose, listed, spans
 from perceptron_repl.tables.damage import damage
-from perceptron_repl.tables.options import Doubt, Options
+from perceptron_repl.tables.options import AmbiguousInput, Options
 from perceptron_repl.tables.table import Table
 from perceptron_repl.wording import counted, listing
 
@@ -62,7 +62,7 @@ def to_dataset(table: Table, options: Options, name: str, is_private: bool) -> D
     )
     x, codes, filled = features.whole(), labels.codes[kept], sum(features.filled.values())
     details = {"skipped": skipped, "notes": notes, "filled": filled, "private": len(x) if is_private else 0}
-    return dataset_of(spelling.tidy(name), schema, x, codes, **details)
+    return dataset_of(strings.tidy(name), schema, x, codes, **details)
 
 
 def check_numbers(
@@ -121,11 +121,11 @@ def _skip_rows(table: Table, roles: Roles, labels: Labels, options: Options) -> 
         notes.append(f"Every row of class {listing(lost)} was skipped for having {why}.")
         left = left.only(np.flatnonzero(left.counts).tolist())
         if len(left.names) < 2:
-            raise PerceptronError(notes[-1]) if fills else Doubt(notes[-1], [{"gaps": "fill"}])
+            raise PerceptronError(notes[-1]) if fills else AmbiguousInput(notes[-1], [{"gaps": "fill"}])
     elif len(left.names) == 1 and not classes.sides_around(left.names[0]):
         message = f"Every row has the same label, {left.names[0]}, in {title}. It takes two classes"
         if marks := table[roles.label].marks:
-            raise Doubt(f"{message}, and `{marks[0]}` was taken for a gap.", [{"missing": ""}])
+            raise AmbiguousInput(f"{message}, and `{marks[0]}` was taken for a gap.", [{"missing": ""}])
         raise PerceptronError(f"{message}; if another column holds them, name it with --label.")
     return left, skipped, notes
 
@@ -143,7 +143,9 @@ def _check_terms(
             raise
         message = f"{table.title(widest)} has {terms[widest]:,} values, and each counts as a feature. {error}"
         without = {"ignore": ",".join([*listed(options.ignore), table.handle(widest)])}
-        raise Doubt(message, [without] if options.features is None and len(terms) > 1 else []) from error
+        raise AmbiguousInput(
+            message, [without] if options.features is None and len(terms) > 1 else []
+        ) from error
 
 
 def _slips(table: Table, labels: Labels) -> list[str]:
@@ -160,7 +162,7 @@ def _stand_ins(columns: Sequence[Column], encoder: Encoder) -> Iterator[str]:
     for name, column in zip(encoder.features, columns, strict=True):
         least = float(np.fmin.reduce(column.numbers)) if column.number_cells else 0.0
         if least in _STAND_INS and not ((column.numbers > least) & (column.numbers < least / 2)).any():
-            found[name] = spelling.exact(least)
+            found[name] = numerals.exact(least)
     if found:
         marks = ",".join(dict.fromkeys(found.values()))
         yield f"If {marks} stands for a gap in {listing(found, 4)}, add `--missing {marks}`."

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_repl.data import classes, spelling
+from perceptron_repl.data import classes, strings
 from perceptron_repl.data.dataset import Origin, Schema
 from perceptron_repl.data.encoder import UNSEEN, median
 from perceptron_repl.errors import PerceptronError
@@ -14,7 +14,7 @@ from perceptron_repl.tables import encoding
 from perceptron_repl.tables.columns import find_column, find_columns, listed, spans
 from perceptron_repl.tables.features import why_not_feature
 from perceptron_repl.tables.label import LABEL_HEADS
-from perceptron_repl.tables.options import Doubt, Options
+from perceptron_repl.tables.options import AmbiguousInput, Options
 from perceptron_repl.tables.table import Table
 from perceptron_repl.wording import counted, listing
 
@@ -63,10 +63,10 @@ def _by_name(table: Table, schema: Schema) -> dict[str, int | None]:
     aliases = {f"{key}_{place + 1}": place for key, found in places.items() if found[1:] for place in found}
     if schema.origin and schema.origin.named and table.width >= schema.origin.width - 1:
         origins = zip(schema.features, schema.origin.features, strict=True)
-        aliases |= {spelling.key(name): place for name, place in origins if place in places.get("", ())}
+        aliases |= {strings.key(name): place for name, place in origins if place in places.get("", ())}
 
     def place_of(name: str) -> int | None:
-        found = places.get(key := spelling.key(name), [])
+        found = places.get(key := strings.key(name), [])
         return (
             aliases.get(key) if not found else found[0] if len(found) == 1 else find_column(name, table.heads)
         )
@@ -91,7 +91,7 @@ def _in_order(table: Table, schema: Schema) -> Match | None:
 
 def _named_label(table: Table, schema: Schema, features: list[int]) -> int | None:
     others = sorted(set(range(table.width)) - set(features))
-    for names in ([spelling.key(schema.label)], LABEL_HEADS):
+    for names in ([strings.key(schema.label)], LABEL_HEADS):
         for column in others:
             if table.keys[column] in names:
                 return column
@@ -147,7 +147,7 @@ def _likeliest(table: Table, schema: Schema, layouts: list[Match]) -> Match:
     (near, best), (far, other) = sorted(zip(distances, layouts, strict=True), key=lambda pair: pair[0])[:2]
     if (near <= _NEAR and far >= _FAR) or near < far == math.inf:  # words cannot be numbers
         return best
-    raise Doubt(
+    raise AmbiguousInput(
         f"Without a header, {listing(schema.features)} could be columns {spans(best.features)} or "
         f"{spans(other.features)}. A header with those names would tell.",
         [{"features": spans(layout.features)} for layout in (best, other)],

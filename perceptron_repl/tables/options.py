@@ -44,7 +44,7 @@ class Request(NamedTuple):
     take_part: "Callable[[Table], None] | None" = None
 
 
-class Doubt(PerceptronError):
+class AmbiguousInput(PerceptronError):
     """Each of `answers` holds options that settle it, the likeliest first. `catalog` makes lines of them."""
 
     def __init__(self, question: str, answers: Sequence[Mapping[str, str]]) -> None:

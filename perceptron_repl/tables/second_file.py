@@ -4,14 +4,14 @@ from collections import Counter
 
 import numpy as np
 
-from perceptron_repl.data import classes, spelling
+from perceptron_repl.data import classes, strings
 from perceptron_repl.data.dataset import Dataset, Schema
 from perceptron_repl.data.limits import check_size
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.tables import encoding, loading
 from perceptron_repl.tables.classing import NO_CLASS, check_filled
 from perceptron_repl.tables.matching import match
-from perceptron_repl.tables.options import Doubt, Options
+from perceptron_repl.tables.options import AmbiguousInput, Options
 from perceptron_repl.tables.table import Table
 from perceptron_repl.wording import counted, listing
 
@@ -46,7 +46,7 @@ class SecondFile:
 def labelled(table: Table, schema: Schema, options: Options, name: str) -> Dataset:
     try:
         file = SecondFile(table, schema, options)
-    except Doubt as doubt:  # only `predict` can be told the columns
+    except AmbiguousInput as doubt:  # only `predict` can be told the columns
         raise PerceptronError(str(doubt)) from doubt
     found = file.found
     if found.label is None:
@@ -72,7 +72,7 @@ def labelled(table: Table, schema: Schema, options: Options, name: str) -> Datas
     x = features.whole() if kept.all() else features.whole()[kept]
     skipped = table.used_rows - column.filled + int(np.count_nonzero(lacking))
     filled = sum(features.filled.values())
-    return Dataset(spelling.tidy(name), schema, x, codes[kept], skipped, tuple(notes), None, filled, len(x))
+    return Dataset(strings.tidy(name), schema, x, codes[kept], skipped, tuple(notes), None, filled, len(x))
 
 
 def _code(value: str, table: Table, label: int, schema: Schema) -> int:

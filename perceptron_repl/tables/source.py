@@ -14,7 +14,7 @@ import numpy as np
 from perceptron_repl import progress
 from perceptron_repl.data.limits import MAX_LINE_BYTES, MAX_ROWS, check_bytes, check_size
 from perceptron_repl.errors import PerceptronError
-from perceptron_repl.tables.options import Doubt, Request
+from perceptron_repl.tables.options import AmbiguousInput, Request
 from perceptron_repl.wording import listing
 
 STANDARD_INPUT = Path("-")
@@ -142,7 +142,7 @@ def _encoding(sample: bytes) -> str:
     if names[0].lower() in _LATIN or best > 0.11 or best > max(0.01, 4 * second):
         return names[0]
     readings = listing(f"`{cells[0].decode(name, 'replace')[:20]}` in {name}" for name in names[:3])
-    raise Doubt(
+    raise AmbiguousInput(
         f"Which encoding is it? One cell reads {readings}.", [{"encoding": name} for name in names[:3]]
     )
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from perceptron_repl.data import spelling
+from perceptron_repl.data import strings
 from perceptron_repl.data.arrays import Ints, Mask
 from perceptron_repl.tables.cells import Cells
 from perceptron_repl.tables.column import Column
@@ -66,7 +66,7 @@ class Table:
     @cached_property
     def keys(self) -> list[str]:
         """The heads, as they are compared."""
-        return list(map(spelling.key, self.heads))
+        return list(map(strings.key, self.heads))
 
     @cached_property
     def _key_counts(self) -> Counter[str]:

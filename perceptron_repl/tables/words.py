@@ -5,7 +5,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from perceptron_repl.data import spelling
+from perceptron_repl.data import numerals, strings
 from perceptron_repl.data.encoder import GAP_MARKS
 from perceptron_repl.data.limits import MAX_MAGNITUDE
 
@@ -41,21 +41,21 @@ class Notation(NamedTuple):
         """
         if word[:1].isalpha():
             return math.nan
-        word = spelling.plain(word)
+        word = numerals.plain(word)
         if self.has_thousands and re.fullmatch(_GROUPED[self.decimal], word):
             word = re.sub(rf"[^-\d{self.decimal}]", "", word)
         if self.decimal == "," and "." in word:
             return math.nan
-        value = spelling.to_number(word.replace(self.decimal, "."))
+        value = numerals.to_number(word.replace(self.decimal, "."))
         return value if value is not None and abs(value) <= MAX_MAGNITUDE else math.nan
 
 
 @lru_cache(maxsize=1 << 12)  # a file's first lines are looked at many times over
 def is_number_like(text: str) -> bool:
-    text = spelling.plain(text)
+    text = numerals.plain(text)
     if text[:1].isalpha():
         return False
-    if spelling.to_number(text.replace(",", ".")) is not None:
+    if numerals.to_number(text.replace(",", ".")) is not None:
         return True
     return bool(re.fullmatch(_NUMBER_LIKE, text)) and not is_date(text)
 
@@ -74,13 +74,13 @@ def is_date(text: str) -> bool:
 
 def is_formula(text: str) -> bool:
     """Whether a spreadsheet would run it, but for any apostrophes before it."""
-    text = spelling.plain(text.lstrip("'"))
-    return text.startswith(("=", "+", "-", "@")) and spelling.to_number(text) is None
+    text = numerals.plain(text.lstrip("'"))
+    return text.startswith(("=", "+", "-", "@")) and numerals.to_number(text) is None
 
 
 def cleaned(text: str) -> str:
     """Tidy, and without the apostrophe that an export puts before a formula."""
-    word = spelling.tidy(text)
+    word = strings.tidy(text)
     return word[1:] if word.startswith("'") and is_formula(word) else word
 
 

@@ -6,10 +6,11 @@ import numpy as np
 
 from perceptron_repl.data import query
 from perceptron_repl.data.arrays import Floats, pieces
+from perceptron_repl.data.numerals import number
 from perceptron_repl.learn.confusion import Confusion
 from perceptron_repl.learn.model import Model
 from perceptron_repl.learn.reasons import Reasons
-from perceptron_repl.view.text import BLUE, ORANGE, Screen, number, pad, percent, width
+from perceptron_repl.view.text import BLUE, ORANGE, Screen, pad, percent, width
 from perceptron_repl.wording import counted, listing
 
 _MOST_REASONS_EACH_WAY = 5

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 
 from perceptron_repl.data.arrays import Floats
+from perceptron_repl.data.numerals import number
 from perceptron_repl.learn.explain import Explanation, explain
 from perceptron_repl.learn.run import Run
 from perceptron_repl.learn.settings import Settings
-from perceptron_repl.view.text import Screen, number, total, vector, width
+from perceptron_repl.view.text import Screen, total, vector, width
 from perceptron_repl.wording import listing
 
 _NARROW = 60  # columns, below which a line may be broken in two

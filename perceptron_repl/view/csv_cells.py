@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from perceptron_repl.data import spelling
+from perceptron_repl.data import strings
 from perceptron_repl.data.arrays import Floats
 from perceptron_repl.tables.words import is_formula
 
@@ -10,7 +10,7 @@ from perceptron_repl.tables.words import is_formula
 def text(cell: str) -> str:
     """A leading apostrophe keeps a spreadsheet from running text as a formula."""
     if not cell.isalnum():
-        cell = spelling.tidy(cell)
+        cell = strings.tidy(cell)
         if is_formula(cell):
             cell = "'" + cell
         if any(mark in cell for mark in ',;"'):

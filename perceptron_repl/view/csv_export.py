@@ -6,7 +6,7 @@ from itertools import count
 import numpy as np
 
 from perceptron_repl import progress
-from perceptron_repl.data import spelling
+from perceptron_repl.data import strings
 from perceptron_repl.data.arrays import Floats, Ints, Mask, pieces
 from perceptron_repl.data.dataset import Dataset
 from perceptron_repl.data.encoder import Encoder
@@ -70,14 +70,14 @@ class PredictionSheet:
 
 def _distinct(heads: list[str]) -> list[str]:
     """A column of the file gives way to those that are added, and to one of its name before it."""
-    taken, wanted, distinct = set(_OWN_HEADS), set(map(spelling.key, heads)), []
+    taken, wanted, distinct = set(_OWN_HEADS), set(map(strings.key, heads)), []
     for head in heads:
-        if spelling.key(head) in taken:
+        if strings.key(head) in taken:
             numbered = (f"{head}_{number}" for number in count(1))
             head = next(
-                name for name in numbered if all(spelling.key(name) not in each for each in (taken, wanted))
+                name for name in numbered if all(strings.key(name) not in each for each in (taken, wanted))
             )
-        taken.add(spelling.key(head))
+        taken.add(strings.key(head))
         distinct.append(head)
     return distinct
 

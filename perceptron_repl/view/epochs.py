@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
+from perceptron_repl.data.numerals import number
 from perceptron_repl.learn.history import Epoch
 from perceptron_repl.learn.run import Run
 from perceptron_repl.view.log import weight_names
-from perceptron_repl.view.text import Screen, number
+from perceptron_repl.view.text import Screen
 
 _MOST_WEIGHTS = 30
 

@@ -6,9 +6,10 @@ import numpy as np
 
 from perceptron_repl.data.arrays import Floats
 from perceptron_repl.data.encoder import Typical
+from perceptron_repl.data.numerals import number
 from perceptron_repl.learn.inputs import Curved
 from perceptron_repl.learn.model import Model, Outcome
-from perceptron_repl.view.text import FULL_DIGITS, Screen, number, total, vector, width
+from perceptron_repl.view.text import FULL_DIGITS, Screen, total, vector, width
 from perceptron_repl.view.verdicts import verdict
 from perceptron_repl.wording import counted, listing
 

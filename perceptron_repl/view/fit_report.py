@@ -1,6 +1,6 @@
 """How far to trust a fitted model, and what to try next."""
 
-from perceptron_repl.data import spelling
+from perceptron_repl.data import strings
 from perceptron_repl.data.dataset import Dataset
 from perceptron_repl.learn.confusion import Confusion
 from perceptron_repl.learn.fitting import Candidate, guessing
@@ -57,5 +57,5 @@ def leaks(data: Dataset, features: list[str]) -> list[str]:
         for name in features[:4]
     ]
     return [
-        f"{line} If that is not known in advance, load with `--ignore {spelling.quoted(','.join(names))}`."
+        f"{line} If that is not known in advance, load with `--ignore {strings.quoted(','.join(names))}`."
     ]

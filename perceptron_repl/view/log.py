@@ -8,10 +8,11 @@ import numpy as np
 
 from perceptron_repl.data.arrays import Floats, Ints
 from perceptron_repl.data.dataset import Schema
+from perceptron_repl.data.numerals import number
 from perceptron_repl.learn.loop import State
 from perceptron_repl.learn.run import Run
 from perceptron_repl.learn.steps import Steps
-from perceptron_repl.view.text import ORANGE, Screen, number, pad, width
+from perceptron_repl.view.text import ORANGE, Screen, pad, width
 
 MOST_STEPS, MOST_UPDATES = 10_000, 50  # past these, only the ends are shown unless more is asked for
 _AT_EACH_END = 8

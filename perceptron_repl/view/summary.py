@@ -2,7 +2,8 @@
 
 from perceptron_repl.data import query
 from perceptron_repl.data.dataset import Dataset
-from perceptron_repl.view.text import FULL_DIGITS, Screen, number
+from perceptron_repl.data.numerals import number
+from perceptron_repl.view.text import FULL_DIGITS, Screen
 from perceptron_repl.wording import counted, listing
 
 _MOST_CELLS_SHOWN = 200_000

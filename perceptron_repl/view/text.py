@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from fractions import Fraction
 from typing import NamedTuple
 
-from perceptron_repl.data.spelling import exact
+from perceptron_repl.data.numerals import number
 
 # Of the 256 colours, these read on dark and light backgrounds alike.
 BLUE, ORANGE, GREEN, RED = 33, 166, 34, 196
@@ -92,22 +91,6 @@ def width(text: str) -> int:
 def pad(text: str, size: int, left: bool = False) -> str:
     spaces = " " * (size - width(text))
     return text + spaces if left else spaces + text
-
-
-def number(value: float, digits: int = 6, fractions: bool = False) -> str:
-    """
-    >>> number(0.1 + 0.2), number(-0.0), number(1234567.0), number(1e20)
-    ('0.3', '0', '1234567', '1e+20')
-    >>> number(5 / 9, fractions=True), number(2**0.5, fractions=True)
-    ('5/9', '1.41421')
-    """
-    if fractions and abs(value) < 1e6:
-        near = Fraction(float(value)).limit_denominator(10_000)
-        if abs(near - value) <= 1e-13 * abs(value):
-            return str(near)
-    if digits > 15:
-        return exact(value)
-    return f"{value:.0f}" if 10**digits <= abs(value) < 1e9 else f"{value + 0.0:.{digits}g}"
 
 
 def vector(values: Iterable[float], most: int = 4, digits: int = 6, fractions: bool = False) -> str:

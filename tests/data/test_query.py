@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from perceptron_repl.data import query, spelling
+from perceptron_repl.data import numerals, query
 from perceptron_repl.data.encoder import UNSEEN, Encoder
 from perceptron_repl.errors import PerceptronError
 
@@ -18,7 +18,7 @@ PLANE = Encoder(("x1", "x2")).fitted_to(np.array([[1.0, 4], [3, 8]]))
 
 @pytest.mark.parametrize("text", ["2,5", "2 5", "(2, 5)", "[2 5]", "１.５，2", "1,5; 2,5;", "-1e2, +.5"])
 def test_numbers_are_read_in_every_spelling(text):
-    assert query.read(text, PLANE) == (spelling.numbers(text), ())
+    assert query.read(text, PLANE) == (numerals.parse_numbers(text), ())
 
 
 @pytest.mark.parametrize(

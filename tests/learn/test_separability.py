@@ -61,14 +61,14 @@ def test_check_agrees_with_scipy(shell, classes, bias):
             [chance.randint(-4, 4) / 10 for _ in range(2)] for _ in range(classes + chance.randint(0, 3))
         ]
         labels = [row if row < classes else chance.randrange(classes) for row in range(len(points))]
-        demands = [
+        constraints = [
             np.outer(np.eye(classes)[label] - np.eye(classes)[other], [*point, bias == "learn"]).ravel()
             for point, label in zip(points, labels, strict=True)
             for other in range(classes)
             if other != label
         ]
         solved = linprog(
-            np.zeros(3 * classes), -np.array(demands), -np.ones(len(demands)), bounds=(None, None)
+            np.zeros(3 * classes), -np.array(constraints), -np.ones(len(constraints)), bounds=(None, None)
         )
         shell.typed(zip(points, labels, strict=True))
         assert shell.json(f"check --bias {bias}")["separable"] == (solved.status == 0), (points, labels)

@@ -28,7 +28,7 @@ class Dual(Primal):
     def _pulls(self, weights: Floats) -> Floats:
         """alpha·y for each row, and then b."""
         width = self.task.width
-        alpha = grid.times(weights[..., width + 1 :], grid.on_paper(self.settings.rate))
+        alpha = grid.times(weights[..., width + 1 :], grid.to_fraction(self.settings.rate))
         return np.concatenate([alpha, grid.times(weights[..., width : width + 1], self.unit)], axis=-1)
 
     def logged(self, weights: Floats) -> Floats:
@@ -79,7 +79,7 @@ class Kernelised(Dual):
             if square > LARGEST ** (1 / self.kernel.degree):
                 raise PerceptronError("The kernel's values would overflow. Add --scale, or lower --degree.")
             self._largest = square**self.kernel.degree
-        self.unit, rows = grid.on_paper(self.settings.rate), len(points)
+        self.unit, rows = grid.to_fraction(self.settings.rate), len(points)
         one = Curved(self.straight, self.kernel, points).one
         products = np.empty((rows, rows))  # it takes memory only where it is written to
         self.task = self._task(products, rows, one, 1, 1, Noise(0.0, ties.SLACK))._replace(

@@ -8,7 +8,7 @@ import numpy as np
 from perceptron_repl import progress
 from perceptron_repl.data.arrays import Floats, built, longest_row, pieces
 from perceptron_repl.data.dataset import Dataset
-from perceptron_repl.data.spelling import Ratio
+from perceptron_repl.data.numerals import Ratio
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn import grid, jit, ties
 from perceptron_repl.learn.inputs import Curved, Straight, standardising
@@ -60,7 +60,7 @@ class Primal:
 
     def _task(self, rows: Floats, width: int, one: int, rate: int, bias_rate: int, noise: Noise) -> Task:
         settings = self.settings
-        margin = settings.margin and grid.on_paper(settings.margin) / self.unit
+        margin = settings.margin and grid.to_fraction(settings.margin) / self.unit
         if margin * one > LARGEST:
             raise PerceptronError("--margin is so large beside --rate that scores would overflow.")
         return Task(
@@ -88,7 +88,7 @@ class Primal:
         if float(np.abs(start).max()) * max(self._row_length, 1e50) > LARGEST * self.unit:
             raise PerceptronError("--start is so large beside --rate that scores would overflow.")
         weights = np.array(
-            [[float(grid.on_paper(value) / self.unit) for value in row] for row in start.tolist()]
+            [[float(grid.to_fraction(value) / self.unit) for value in row] for row in start.tolist()]
         )
         self._whole &= not (weights % 1).any()
         return weights

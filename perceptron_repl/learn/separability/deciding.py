@@ -9,13 +9,13 @@ from perceptron_repl import progress
 from perceptron_repl.data.arrays import Floats, Ints, built
 from perceptron_repl.data.dataset import Dataset
 from perceptron_repl.learn.separability import proofs
-from perceptron_repl.learn.separability.demands import Demands, View, solve
+from perceptron_repl.learn.separability.constraints import Constraints, View, solve
 
 _MOST_ZOOMS = 4
 
 
 class Separable(NamedTuple):
-    demands: Demands
+    constraints: Constraints
     weights: Floats  # that meet them
 
 
@@ -36,7 +36,7 @@ def decide(data: Dataset, has_bias: bool = True, all_pairs: bool = True) -> Sepa
     for pair in progress.each("Pairs of classes", list(combinations(range(classes), 2)) * (classes > 2)):
         rows = np.flatnonzero(np.isin(labels, pair))
         answer = len(rows) and _decide(
-            Demands(points[rows], (labels[rows] == pair[1]).view(np.int8), 2, has_bias)
+            Constraints(points[rows], (labels[rows] == pair[1]).view(np.int8), 2, has_bias)
         )
         if isinstance(answer, Inseparable):
             witnesses[pair] = rows[answer.witness]
@@ -44,7 +44,7 @@ def decide(data: Dataset, has_bias: bool = True, all_pairs: bool = True) -> Sepa
                 break
     if witnesses:
         return Inseparable(min(witnesses.values(), key=len), tuple(witnesses))
-    return _decide(Demands(points, labels, classes, has_bias))
+    return _decide(Constraints(points, labels, classes, has_bias))
 
 
 def _view_of(points: Floats, has_bias: bool) -> View:
@@ -54,23 +54,25 @@ def _view_of(points: Floats, has_bias: bool) -> View:
     return View(centre, np.where(reach > 1e-150, reach, 1.0))
 
 
-def _decide(demands: Demands) -> Separable | Inseparable | None:
-    in_view = demands.points
+def _decide(constraints: Constraints) -> Separable | Inseparable | None:
+    in_view = constraints.points
     for _ in range(_MOST_ZOOMS):
-        solved = solve(demands, _view_of(in_view, demands.has_bias))
+        solved = solve(constraints, _view_of(in_view, constraints.has_bias))
         if solved is None:
             return None
         if solved.weights is not None:
-            if proofs.meets_all(demands, solved.weights):
-                return Separable(demands, solved.weights)
-            suspects = demands.products(solved.weights).argsort()[: demands.size + 1]
+            if proofs.meets_all(constraints, solved.weights):
+                return Separable(constraints, solved.weights)
+            suspects = constraints.products(solved.weights).argsort()[: constraints.size + 1]
         else:
             involved = solved.shares > 1e-12 * solved.shares.max()
-            witness = solved.demands[involved]
-            if proofs.cancel_out(demands.vectors(witness), solved.shares[involved]):
-                return Inseparable(np.unique(demands.rows(witness)))
-            suspects = solved.demands[solved.shares > 1e-6 * solved.shares.max()]
+            witness = solved.constraints[involved]
+            if proofs.cancel_out(constraints.vectors(witness), solved.shares[involved]):
+                return Inseparable(np.unique(constraints.rows(witness)))
+            suspects = solved.constraints[solved.shares > 1e-6 * solved.shares.max()]
         if not len(suspects):
             return None
-        in_view = demands.points[demands.rows(suspects)]  # from afar, a gap between these may not show
+        in_view = constraints.points[
+            constraints.rows(suspects)
+        ]  # from afar, a gap between these may not show
     return None

@@ -6,19 +6,19 @@ import numpy as np
 
 from perceptron_repl import progress
 from perceptron_repl.data.arrays import Floats, longest_row
-from perceptron_repl.learn.grid import on_paper
-from perceptron_repl.learn.separability.demands import Demands
+from perceptron_repl.data.numerals import to_fraction
+from perceptron_repl.learn.separability.constraints import Constraints
 from perceptron_repl.learn.ties import ROUNDING
 
 
-def meets_all(demands: Demands, weights: Floats) -> bool:
+def meets_all(constraints: Constraints, weights: Floats) -> bool:
     """Floats decide where their rounding cannot matter, and fractions the rest."""
-    size = float(np.abs(weights).sum()) * (longest_row(demands.points) + 1)
-    in_doubt = np.flatnonzero(~(demands.products(weights) > 2 * (demands.size + 2) * ROUNDING * size))
-    exact = list(map(on_paper, weights.tolist())) if len(in_doubt) else []
+    size = float(np.abs(weights).sum()) * (longest_row(constraints.points) + 1)
+    in_doubt = np.flatnonzero(~(constraints.products(weights) > 2 * (constraints.size + 2) * ROUNDING * size))
+    exact = list(map(to_fraction, weights.tolist())) if len(in_doubt) else []
     for place in progress.each("Checking", range(len(in_doubt))):
-        vector = demands.vectors(in_doubt[place : place + 1])[0].tolist()
-        if sum(weight * on_paper(value) for weight, value in zip(exact, vector, strict=True)) <= 0:
+        vector = constraints.vectors(in_doubt[place : place + 1])[0].tolist()
+        if sum(weight * to_fraction(value) for weight, value in zip(exact, vector, strict=True)) <= 0:
             return False
     return True
 
@@ -49,7 +49,7 @@ def _surely_cancel(equations: Floats) -> bool:
 
 
 def _as_whole_numbers(values: list[float]) -> list[int]:
-    exact = list(map(on_paper, values))
+    exact = list(map(to_fraction, values))
     denominator = math.lcm(*(value.denominator for value in exact))
     return [int(value * denominator) for value in exact]
 

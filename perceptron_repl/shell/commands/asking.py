@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_repl.data import query as queries
-from perceptron_repl.data import spelling
+from perceptron_repl.data import strings
 from perceptron_repl.data.dataset import Origin
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn.confusion import confusion
@@ -110,7 +110,7 @@ def score(workspace: Workspace, file: str | None = None, **reading: str) -> Resu
     model = workspace.outcome.model
     if file is not None:
         check_source(workspace, file)
-        data = catalog.load_like(file, model.schema, f"score {spelling.quoted(file)}", **reading)
+        data = catalog.load_like(file, model.schema, f"score {strings.quoted(file)}", **reading)
     elif workspace.now.saved:
         raise PerceptronError("A saved model comes without its data. Name a file to score: `score FILE`.")
     elif reading:

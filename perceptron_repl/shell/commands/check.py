@@ -4,6 +4,7 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from perceptron_repl.data.dataset import Dataset
+from perceptron_repl.data.numerals import number
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn.run import Run
 from perceptron_repl.shell.command import Result, choice, command
@@ -11,7 +12,6 @@ from perceptron_repl.shell.workspace import Workspace
 from perceptron_repl.view import verdicts
 from perceptron_repl.view.closing import plot_above
 from perceptron_repl.view.plot.scene import Corridor, Scene
-from perceptron_repl.view.text import number
 from perceptron_repl.wording import counted, listing
 
 if TYPE_CHECKING:
@@ -31,13 +31,13 @@ if TYPE_CHECKING:
 )
 def check(workspace: Workspace, bias: str = "learn") -> Result:
     """Decide whether any hyperplane separates the data, and give the margin or the proof."""
-    from perceptron_repl.learn.separability import deciding, demands
+    from perceptron_repl.learn.separability import constraints, deciding
 
     data, has_bias = workspace.data, bias == "learn"
     answer = deciding.decide(data, has_bias)
     if answer is None:
         raise PerceptronError(
-            f"No answer could be verified: the data is too large for the limit of {demands.MAX_SECONDS} "
+            f"No answer could be verified: the data is too large for the limit of {constraints.MAX_SECONDS} "
             "seconds, or too near the edge of floating-point precision. `fit` shows how well a line does."
         )
     workspace.separable.setdefault(data, {})[has_bias] = isinstance(answer, deciding.Separable)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from perceptron_repl.data import query, spelling
+from perceptron_repl.data import numerals, query, strings
 from perceptron_repl.data.dataset import Dataset, Recipe, with_row, without_row
 from perceptron_repl.data.encoder import UNSEEN
 from perceptron_repl.data.generate import KINDS, generate
@@ -24,11 +24,11 @@ from perceptron_repl.wording import counted, listing
     choice("kind", "KIND", "blobs (default) and line are separable; xor, circles and moons are not", KINDS),
     whole("--points", "N", "how many (100)"),
     whole("--seed", "N", "the same seed gives the same points"),
-    Parameter("--spread", "X", "how far points scatter (0.8 for blobs)", spelling.number),
+    Parameter("--spread", "X", "how far points scatter (0.8 for blobs)", numerals.parse_number),
     whole("--dims", "N", "the number of features (2)"),
-    Parameter("--noise", "X", "the share of labels flipped (0)", spelling.number),
+    Parameter("--noise", "X", "the share of labels flipped (0)", numerals.parse_number),
     Parameter(
-        "--gap", "X", "part the moons upwards by this much; above 0 they are separable", spelling.number
+        "--gap", "X", "part the moons upwards by this much; above 0 they are separable", numerals.parse_number
     ),
     examples=("generate blobs --points 200 --noise 0.05", "generate moons --gap 0.1"),
 )
@@ -73,16 +73,16 @@ def _point_and_label(text: str, data: Dataset | None) -> tuple[str, str]:
         point, _, label = " ".join(parts).rpartition(",")
         # `add 1,2` has more likely lost its class than it means one feature.
         fits = point.count(",") + 1 == len(data.schema.features) if data else "," in point
-        point = point if fits or spelling.to_number(label) is None else ""
+        point = point if fits or numerals.to_number(label) is None else ""
     else:
         first_word = next((place for place, part in enumerate(parts) if part[:1].isalpha()), -1)
         first_word = (
             -1 if data and (data.schema.encoder.categories or data.schema.encoder.flags) else first_word
         )
         point, label = " ".join(parts[:first_word]), " ".join(parts[first_word:])
-    if not point or not spelling.tidy(label):
+    if not point or not strings.tidy(label):
         raise PerceptronError("`add` needs the values and then the class, as in `add 3,3 +1`.")
-    return point, spelling.tidy(label)
+    return point, strings.tidy(label)
 
 
 @command(
@@ -97,13 +97,13 @@ def add(workspace: Workspace, row: str) -> Result:
     """Add a row: its values, then its class."""
     old = workspace.data if workspace.now.saved else workspace.now.data
     values, label = _point_and_label(row, old)
-    point, notes = query.read(values, old.schema.encoder) if old else (spelling.numbers(values), ())
+    point, notes = query.read(values, old.schema.encoder) if old else (numerals.parse_numbers(values), ())
     for feature, known in old.schema.encoder.categories.items() if old else ():
         if old and point[feature] == UNSEEN:
             name = old.schema.features[feature]
             raise PerceptronError(f"A new row can hold only the values that {name} has: {listing(known)}.")
     data = with_row(old, point, label)
-    if any(isinstance(value, spelling.Ratio) for value in point):
+    if any(isinstance(value, numerals.Ratio) for value in point):
         data = replace(data, has_fractions=True)
     shown = listing(query.show(point, data.schema.encoder), 4)
     return change(workspace, Work(data), f"Added ({shown}) {label}", *notes)

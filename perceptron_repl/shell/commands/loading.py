@@ -3,7 +3,7 @@
 from typing import Any
 
 from perceptron_repl import files
-from perceptron_repl.data import spelling
+from perceptron_repl.data import strings
 from perceptron_repl.data.dataset import Schema
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.shell.command import CLASSES, COLUMNS, SOURCES, Parameter, Result, choice, command
@@ -136,4 +136,4 @@ def load(workspace: Workspace, source: str, **options: str) -> Result:
         )
     from perceptron_repl.learn import modelfile
 
-    return change(workspace, Work(saved=modelfile.load(source)[0]), f"Loaded {spelling.tidy(source)}")
+    return change(workspace, Work(saved=modelfile.load(source)[0]), f"Loaded {strings.tidy(source)}")

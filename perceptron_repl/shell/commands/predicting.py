@@ -8,7 +8,7 @@ from typing import IO
 import numpy as np
 
 from perceptron_repl import files, progress
-from perceptron_repl.data import spelling
+from perceptron_repl.data import strings
 from perceptron_repl.data.arrays import Floats, Ints
 from perceptron_repl.data.dataset import Schema
 from perceptron_repl.errors import PerceptronError
@@ -31,7 +31,7 @@ def file_parameter(help: str) -> Parameter:
 
 
 def destination(file: str) -> str:
-    return "standard output" if file == files.STANDARD_OUTPUT else spelling.printable(file)
+    return "standard output" if file == files.STANDARD_OUTPUT else strings.printable(file)
 
 
 def check_ending(file: str, ending: str) -> None:
@@ -95,8 +95,8 @@ def _predictions(
     from tempfile import SpooledTemporaryFile
 
     line = (
-        f"predict {spelling.quoted(file)}"
-        + (f" --out {spelling.quoted(out)}" if out else "")
+        f"predict {strings.quoted(file)}"
+        + (f" --out {strings.quoted(out)}" if out else "")
         + " --force" * force
     )
     with ExitStack() as drafts:

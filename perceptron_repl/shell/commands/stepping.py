@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from perceptron_repl.data import spelling
+from perceptron_repl.data import numerals
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn import history
 from perceptron_repl.learn.explain import explain
@@ -103,7 +103,7 @@ def goto(workspace: Workspace, step: int) -> Result:
         "first",
         "FROM",
         "the first step to show; or epochs, for the table of them",
-        lambda text: "epochs" if text.lower() in ("epochs", "epoch") else spelling.whole_number(text),
+        lambda text: "epochs" if text.lower() in ("epochs", "epoch") else numerals.parse_whole(text),
         offers=("epochs",),
     ),
     whole("last", "TO", "the last step or epoch (where the run stands)"),

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_repl.data import spelling
+from perceptron_repl.data import strings
 from perceptron_repl.data.arrays import Floats
 from perceptron_repl.data.dataset import Dataset
+from perceptron_repl.data.numerals import number
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn.settings import Settings
 from perceptron_repl.learn.training import Goal
@@ -18,7 +19,7 @@ from perceptron_repl.shell.commands.parameters import LIMITS, SETTINGS
 from perceptron_repl.shell.workspace import Workspace
 from perceptron_repl.tables import catalog
 from perceptron_repl.view.plot.curves import histogram
-from perceptron_repl.view.text import Screen, number
+from perceptron_repl.view.text import Screen
 from perceptron_repl.wording import counted
 
 
@@ -73,7 +74,7 @@ def trials(
     test_data = None
     if test is not None:
         check_source(workspace, test)
-        line = " ".join([f"trials {count}", *goal.typed(), settings.typed(), "--test", spelling.quoted(test)])
+        line = " ".join([f"trials {count}", *goal.typed(), settings.typed(), "--test", strings.quoted(test)])
         test_data = catalog.load_like(test, data.schema, line, **reading)
     elif reading:
         raise PerceptronError(

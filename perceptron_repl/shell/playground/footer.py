@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from perceptron_repl.data.numerals import number
 from perceptron_repl.learn.model import Model
 from perceptron_repl.shell.playground.board import Board
 from perceptron_repl.shell.playground.player import Player
 from perceptron_repl.shell.playground.stage import Spot
 from perceptron_repl.view.plot.page import class_chip
 from perceptron_repl.view.plot.palette import Look
-from perceptron_repl.view.text import Screen, number, pad, vector, width
+from perceptron_repl.view.text import Screen, pad, vector, width
 
 FOOTER_LINES = 2
 

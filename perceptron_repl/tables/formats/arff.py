@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_repl.data import spelling
+from perceptron_repl.data import numerals
 from perceptron_repl.data.arrays import Ints
 from perceptron_repl.data.limits import check_size
 from perceptron_repl.errors import PerceptronError
@@ -169,7 +169,7 @@ def _check_values(table: Table, attributes: list[_Attribute]) -> None:
     for column, (name, kind, values) in zip(table.columns, attributes, strict=True):
         if kind == CATEGORY:
             declared = {*map(cleaned, values), *map(table.notation.number, values)}
-            is_stray = [not {value, spelling.to_number(value)} & declared for value in column.values]
+            is_stray = [not {value, numerals.to_number(value)} & declared for value in column.values]
             if any(is_stray):
                 row = int(column.mapped(is_stray, gap=0).argmax())
                 raise PerceptronError(

@@ -6,7 +6,7 @@ from itertools import accumulate, chain
 
 import numpy as np
 
-from perceptron_repl.data import spelling
+from perceptron_repl.data import strings
 from perceptron_repl.data.arrays import Ints
 from perceptron_repl.data.limits import check_size
 from perceptron_repl.errors import PerceptronError
@@ -166,7 +166,7 @@ class _Reader:
         titles = [line for line, text in above if line not in header and text.strip(" ,;\t\n")]
         if passed := titles + self.comments:
             notes.append(f"Passed over as titles or comments: line {listing(passed, 3)}.")
-        return tuple(map(spelling.printable, notes))
+        return tuple(map(strings.printable, notes))
 
 
 def _sample(opening: list[str]) -> list[str]:
@@ -192,8 +192,8 @@ def _check_for_totals(table: Table, request: Request) -> None:
     like, last = request.like, len(table) - 1
     known = [*like.classes, *chain(*like.encoder.categories.values())] if like else []
     for column in (column for column in table.columns if column.words):
-        word = spelling.key(column.text(last))
-        is_total = word.rstrip(":") in _TOTALS and word not in map(spelling.key, known)
+        word = strings.key(column.text(last))
+        is_total = word.rstrip(":") in _TOTALS and word not in map(strings.key, known)
         if is_total and column.word_counts[column.codes[last]] == 1:
             raise PerceptronError(
                 f"Line {table.lines[last]} looks like a row of totals. Delete it, or start it with #."

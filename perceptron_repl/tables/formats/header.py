@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from itertools import chain
 
-from perceptron_repl.data import classes, spelling
+from perceptron_repl.data import classes, numerals, strings
 from perceptron_repl.data.dataset import Schema
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.tables.formats.layout import SPACES, Body, Layout, Row
@@ -111,11 +111,11 @@ def _names_for_numbers(cells: list[str], layout: Layout, below: Body) -> set[str
 
 def _by_model(row: Row, like: Schema) -> bool | None:
     """Whether a row of a second file is its header, where the model's own names or values tell."""
-    cells = {spelling.key(cleaned(cell)) for cell in row.cells}
-    if cells.issuperset(map(spelling.key, like.features)):
+    cells = {strings.key(cleaned(cell)) for cell in row.cells}
+    if cells.issuperset(map(strings.key, like.features)):
         return True
-    values = set(map(spelling.key, chain(*like.encoder.categories.values())))
-    return False if cells & values and cells.isdisjoint(map(spelling.key, like.features)) else None
+    values = set(map(strings.key, chain(*like.encoder.categories.values())))
+    return False if cells & values and cells.isdisjoint(map(strings.key, like.features)) else None
 
 
 def _is_header(row: Row, layout: Layout, below: Body, is_second_file: bool) -> bool:
@@ -131,9 +131,9 @@ def _is_header(row: Row, layout: Layout, below: Body, is_second_file: bool) -> b
             f"Line {row.line} could be the header, or a row with a word for a number. "
             "Correct it, or give the label's column a name that is not one of its classes."
         )
-    if len(named) > len(numbers) or any(spelling.key(names[place]) in LABEL_HEADS for place in new):
+    if len(named) > len(numbers) or any(strings.key(names[place]) in LABEL_HEADS for place in new):
         return True
-    if any(spelling.key(name) in LABEL_HEADS for name in named):
+    if any(strings.key(name) in LABEL_HEADS for name in named):
         return True
     # Columns named by years or wavelengths: the numbers are unlike those below, and the words are new.
     values = [(place, name) for place, name in enumerate(names) if is_number_like(name)]
@@ -200,7 +200,7 @@ def _is_new(name: str, column: list[str]) -> bool:
 
 
 def _is_far(name: str, column: list[str]) -> bool:
-    value, *values = (spelling.to_number(cell.replace(",", ".")) for cell in (name, *column))
+    value, *values = (numerals.to_number(cell.replace(",", ".")) for cell in (name, *column))
     known = [each for each in values if each is not None]
     if value is None or not known:
         return False

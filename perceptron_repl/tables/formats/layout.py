@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
-from perceptron_repl.data import spelling
+from perceptron_repl.data import numerals
 from perceptron_repl.data.limits import MAX_LINE_BYTES
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.tables.words import is_number_like, is_word
@@ -145,4 +145,4 @@ def decimal_mark(body: Body, delimiter: str, trusts_points: bool) -> str:
 def _with_mark(body: Body, mark: str) -> list[tuple[int, str]]:
     """The numbers that hold it, each with its column."""
     cells = ((place, cell.strip()) for row in body for place, cell in enumerate(row) if mark in cell)
-    return [(place, cell) for place, cell in cells if spelling.to_number(cell.replace(mark, ".")) is not None]
+    return [(place, cell) for place, cell in cells if numerals.to_number(cell.replace(mark, ".")) is not None]

@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from perceptron_repl import progress
-from perceptron_repl.data import spelling
+from perceptron_repl.data import numerals, strings
 from perceptron_repl.data.limits import MAX_CELLS
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.tables.formats import delimited
@@ -71,10 +71,10 @@ def _sheet_as_text(file: io.BufferedReader, options: Options) -> tuple[str, str]
 def _named(wanted: str, names: list[str]) -> str:
     """By its name in any letter case, or by its position from 1."""
     places = {str(place): name for place, name in enumerate(names, 1)}
-    known = places | {spelling.key(name): name for name in names}
-    if spelling.key(wanted) not in known:
+    known = places | {strings.key(name): name for name in names}
+    if strings.key(wanted) not in known:
         raise PerceptronError(f"There is no sheet `{wanted}`. {suggestion(wanted, names)}")
-    return known[spelling.key(wanted)]
+    return known[strings.key(wanted)]
 
 
 def _table_size(sheet: CalamineSheet) -> float:
@@ -89,7 +89,7 @@ def _spans(sheet: CalamineSheet) -> list[Span]:
 
 def _text(cell: object, decimal: str) -> str:
     if isinstance(cell, float):
-        return spelling.exact(cell).replace(".", decimal)
+        return numerals.exact(cell).replace(".", decimal)
     return cell.value if isinstance(cell, CellError) else " ".join(str(cell).split())
 
 

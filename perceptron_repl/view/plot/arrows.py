@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from perceptron_repl.data.arrays import Floats
+from perceptron_repl.data.numerals import number
 from perceptron_repl.view.plot.axes import round_numbers
 from perceptron_repl.view.plot.figure import Figure, Stroke
 from perceptron_repl.view.plot.palette import OLD_WEIGHTS, UPDATE, WEIGHTS
-from perceptron_repl.view.text import number
 
 _WORTH_MAGNIFYING = 3
 

@@ -6,7 +6,7 @@ from itertools import count, islice
 from typing import NamedTuple
 
 from perceptron_repl.data.arrays import Floats
-from perceptron_repl.view.text import number
+from perceptron_repl.data.numerals import number
 
 _WORTH_FEWER_TICKS = 1.15  # how much larger the picture must get
 

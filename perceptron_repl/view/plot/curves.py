@@ -6,6 +6,7 @@ import numpy as np
 
 from perceptron_repl import progress
 from perceptron_repl.data.arrays import Floats
+from perceptron_repl.data.numerals import number
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn.history import sampled_states
 from perceptron_repl.learn.run import Run
@@ -13,7 +14,7 @@ from perceptron_repl.view.plot import palette
 from perceptron_repl.view.plot.axes import Axis, around, round_numbers
 from perceptron_repl.view.plot.figure import Figure, Stroke
 from perceptron_repl.view.plot.palette import Pen
-from perceptron_repl.view.text import BLUE, Screen, number
+from perceptron_repl.view.text import BLUE, Screen
 
 _SAMPLES = 150
 _COLOURS = palette.BLUE, palette.ORANGE, palette.PURPLE, palette.TEAL, palette.GREEN, palette.SLATE

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from perceptron_repl.data.arrays import Floats
+from perceptron_repl.data.numerals import number
 from perceptron_repl.learn.model import Model
 from perceptron_repl.view.plot import palette
 from perceptron_repl.view.plot.arrows import with_arrows
@@ -14,7 +15,7 @@ from perceptron_repl.view.plot.palette import BOUNDARY, OLD_BOUNDARY
 from perceptron_repl.view.plot.projection import Projection, Scorer, number_line, two_features
 from perceptron_repl.view.plot.proofs import MOST_SINGLED_OUT, with_corridor, with_hulls
 from perceptron_repl.view.plot.scene import Scene
-from perceptron_repl.view.text import number, vector
+from perceptron_repl.view.text import vector
 
 _FEW_ROWS = 20
 _LIKE_SIZE = 3  # the most that one axis may span beside the other, at equal scale

@@ -7,9 +7,9 @@ import numpy as np
 
 from perceptron_repl.data.arrays import Floats, pieces
 from perceptron_repl.data.dataset import Dataset
+from perceptron_repl.data.numerals import number
 from perceptron_repl.view.plot.axes import Axis, around, listing_axis
 from perceptron_repl.view.plot.figure import Field, Places
-from perceptron_repl.view.text import number
 from perceptron_repl.wording import listing
 
 Scorer: TypeAlias = Callable[[Floats], Floats]  # from rows of features to a score for each class

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from html import escape
 
-from perceptron_repl.data import spelling
+from perceptron_repl.data import strings
 from perceptron_repl.view.plot.palette import INK, RED, Colour, Look, Pen
 from perceptron_repl.view.text import width
 
@@ -45,7 +45,7 @@ def route(places: Iterable[complex]) -> str:
 
 def text(place: complex, words: str, anchor: str = "start", colour: Colour = INK, style: str = "") -> str:
     """Centred on the height of `place`. Whatever `words` holds stays text."""
-    safe = escape(re.sub("[\ufffe\uffff]", "\ufffd", spelling.printable(words)))
+    safe = escape(re.sub("[\ufffe\uffff]", "\ufffd", strings.printable(words)))
     where = f'x="{place.real:.1f}" y="{place.imag + 0.35 * FONT_SIZE:.1f}" text-anchor="{anchor}"'
     return f'<text {where} fill="{paint(colour)}"{style}>{safe}</text>'
 

@@ -14,7 +14,7 @@ _MOST_CELLS = 60_000_000  # a bigger program could not even be set up in time
 _MARGIN_EFFORT = 3_000_000_000  # iterations times cells: some seconds, and the same on a busy machine
 
 
-class Demands(NamedTuple):
+class Constraints(NamedTuple):
     """One for each row and each class that it is not: its own class must score higher.
 
     Each is a vector, and weights meet it if their product with it is above 0. The first class has
@@ -34,13 +34,13 @@ class Demands(NamedTuple):
     def size(self) -> int:
         return (self.classes - 1) * (int(self.points.shape[1]) + 1)
 
-    def rows(self, demands: Ints) -> Ints:
-        return demands // (self.classes - 1)
+    def rows(self, constraints: Ints) -> Ints:
+        return constraints // (self.classes - 1)
 
-    def vectors(self, demands: Ints, view: Callable[[Floats], Floats] = lambda points: points) -> Floats:
-        rows, each_class = self.rows(demands), np.arange(1, self.classes)
+    def vectors(self, constraints: Ints, view: Callable[[Floats], Floats] = lambda points: points) -> Floats:
+        rows, each_class = self.rows(constraints), np.arange(1, self.classes)
         own = self.labels[rows, None].astype(int)
-        rival = (own + 1 + demands[:, None] % (self.classes - 1)) % self.classes
+        rival = (own + 1 + constraints[:, None] % (self.classes - 1)) % self.classes
         signs = (own == each_class) * 1.0 - (rival == each_class)
         points = np.column_stack([view(self.points[rows]), np.full(len(rows), float(self.has_bias))])
         return np.asarray(signs[:, :, None] * points[:, None, :]).reshape(len(rows), -1)
@@ -74,34 +74,36 @@ class View(NamedTuple):
 
 
 class Solved(NamedTuple):
-    weights: Floats | None  # in the data's own units; None if the demands cannot be met
-    demands: Ints  # those that the solver was given
+    weights: Floats | None  # in the data's own units; None if the constraints cannot be met
+    constraints: Ints  # those that the solver was given
     shares: Floats  # how much each of them stands in the way
 
 
-def solve(demands: Demands, view: View, shortest: Floats | None = None) -> Solved | None:
-    """Ask for products of at least 1 with some demands, add those that the answer misses, and repeat.
+def solve(constraints: Constraints, view: View, shortest: Floats | None = None) -> Solved | None:
+    """Ask for products of at least 1 with some constraints, add those that the answer misses, and repeat.
 
     With `shortest`, it seeks the least sum of squares of the weights that are marked there with 1.
     None if the solver gives up.
     """
-    solver, batch = _new_solver(demands.size, shortest), max(200, 3 * demands.size)
-    given, more = np.empty(0, int), np.arange(0, demands.total, demands.total // batch + 1)
+    solver, batch = _new_solver(constraints.size, shortest), max(200, 3 * constraints.size)
+    given, more = np.empty(0, int), np.arange(0, constraints.total, constraints.total // batch + 1)
     while len(more):
         given = np.append(given, more)
-        if len(given) * demands.size > _MOST_CELLS:
+        if len(given) * constraints.size > _MOST_CELLS:
             return None
-        vectors = demands.vectors(more, view.of)
+        vectors = constraints.vectors(more, view.of)
         if shortest is None:  # only a demand's direction matters, and a far row must not drown the rest
             vectors /= np.abs(vectors).max(axis=1, keepdims=True).clip(1)
-        solver.setOptionValue("qp_iteration_limit", min(_MARGIN_EFFORT // (len(given) * demands.size), 10**5))
+        solver.setOptionValue(
+            "qp_iteration_limit", min(_MARGIN_EFFORT // (len(given) * constraints.size), 10**5)
+        )
         status = _run(solver, vectors)
         if status == highspy.HighsModelStatus.kInfeasible:
             return Solved(None, given, np.abs(solver.getDualRay()[2]))
         if status != highspy.HighsModelStatus.kOptimal:
             return None
         weights = view.in_own_units(np.array(solver.getSolution().col_value))
-        products = demands.products(weights)
+        products = constraints.products(weights)
         products[given] = np.inf
         more = np.flatnonzero(products < (0.01 if shortest is None else 1 - 1e-9))
         if len(more) > batch:

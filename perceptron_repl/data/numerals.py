@@ -1,0 +1,126 @@
+"""Numbers as text: the one parser and the one formatter."""
+
+from decimal import Decimal
+from fractions import Fraction
+
+from perceptron_repl.data.limits import MAX_MAGNITUDE
+from perceptron_repl.errors import PerceptronError
+
+_PLAIN = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | str.maketrans("−–‐‑、", "----,")
+_LARGEST_DENOMINATOR = 100_000
+
+
+class Ratio(float):
+    """A number that was typed as a fraction, so that what comes of it is shown as fractions too."""
+
+
+def plain(text: str) -> str:
+    """Turn full-width and typographic signs into those of a keyboard."""
+    return text.strip() if text.isascii() else text.translate(_PLAIN).strip()
+
+
+def to_number(text: str) -> float | None:
+    """Read a decimal number, or return None. Unlike `float`, it refuses `nan`, `inf` and `1_0`."""
+    text = text if text.isascii() else plain(text)
+    try:
+        value = float(text)
+    except ValueError:
+        return None
+    return None if "_" in text or "n" in text or "N" in text else value
+
+
+def parse_number(text: str) -> float:
+    """Read a typed number, which may be a fraction, or say why it is none."""
+    value = _parse_fraction(text) if "/" in plain(text) else to_number(text)
+    if value is None:
+        raise PerceptronError(f"`{text}` is not a number." if text else "A number is missing.")
+    if not abs(value) <= MAX_MAGNITUDE:
+        raise PerceptronError(f"`{text}` is past the limit of {MAX_MAGNITUDE:g}.")
+    return value
+
+
+def _parse_fraction(text: str) -> Ratio | None:
+    top, _, bottom = plain(text).partition("/")
+    over, under = to_number(top), to_number(bottom)
+    if over is None or under is None:
+        return None
+    if not under:
+        raise PerceptronError(f"`{text}` divides by 0.")
+    if max(abs(over), abs(under), abs(over / under)) > MAX_MAGNITUDE:
+        return Ratio(over / under)
+    return Ratio(to_fraction(over) / to_fraction(under))  # rounded once, so that 0.1/0.3 is 1/3
+
+
+def parse_whole(text: str) -> int:
+    value = parse_number(text)
+    if value < 0 or not value.is_integer():
+        raise PerceptronError(f"`{text}` is not a whole number from 0 up.")
+    # Digits are read exactly: a long seed has more of them than a float holds.
+    return int(text) if text.isdecimal() and len(text) <= 100 else int(value)
+
+
+def parse_numbers(text: str) -> tuple[float, ...]:
+    """Read a list of numbers. Between semicolons, a comma is a decimal mark.
+
+    >>> parse_numbers("(2, 5)"), parse_numbers("2 5"), parse_numbers("1,5; 2,5")
+    ((2.0, 5.0), (2.0, 5.0), (1.5, 2.5))
+    """
+    text = plain(text)
+    if text[:1] + text[-1:] in ("()", "[]"):
+        text = text[1:-1]
+    if ";" in text:
+        parts = text.rstrip("; ").replace(",", ".").split(";")
+    else:
+        parts = text.split("," if "," in text else None)
+    return tuple(parse_number(part.strip()) for part in parts)
+
+
+def _simple_fraction(value: float, tolerance: float = 0.0) -> Fraction | None:
+    """Find the fraction with a small denominator that is this number, give or take a share of it."""
+    near, error = Fraction(value).limit_denominator(_LARGEST_DENOMINATOR), tolerance * abs(value)
+    # Some fraction lies near any number, so a loose match counts only if luck cannot explain it.
+    is_near = abs(near - value) <= error and error * near.denominator**2 < 1e-4
+    return near if float(near) == value or is_near else None
+
+
+def ratio(value: float) -> Fraction | None:
+    """Return the short decimal or the simple fraction that a float stands for, if there is one.
+
+    >>> ratio(0.25), ratio(-5 / 9), ratio(2**0.5)
+    (Fraction(1, 4), Fraction(-5, 9), None)
+    """
+    if not abs(value) <= MAX_MAGNITUDE:
+        return None
+    if value % 1 == 0 or float(f"{value:.14g}") == value:
+        return Fraction(Decimal(repr(float(value))))
+    return _simple_fraction(value)
+
+
+def to_fraction(value: float) -> Fraction:
+    """Return the number as it would be written on paper: 0.1 is one tenth, not the float nearest to it."""
+    return ratio(value) or Fraction(repr(float(value)))
+
+
+def exact(value: float) -> str:
+    """Write the shortest text that reads back as the same number."""
+    return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def number(value: float, digits: int = 6, fractions: bool = False) -> str:
+    """Write a number with so many significant digits or, if asked and it is one, as a fraction.
+
+    >>> number(0.1 + 0.2), number(-0.0), number(1234567.0), number(1e20)
+    ('0.3', '0', '1234567', '1e+20')
+    >>> number(5 / 9, fractions=True), number(1 / 20001, fractions=True), number(2**0.5, fractions=True)
+    ('5/9', '1/20001', '1.41421')
+    """
+    if fractions and abs(value) < 1e6 and (fraction := _simple_fraction(float(value), 1e-13)) is not None:
+        return str(fraction)
+    if digits > 15:
+        return exact(value)
+    return f"{value:.0f}" if 10**digits <= abs(value) < 1e9 else f"{value + 0.0:.{digits}g}"
+
+
+def as_typed(value: float, digits: int = 17) -> str:
+    """Write a number as a fraction if it was typed as one."""
+    return number(value, digits, fractions=isinstance(value, Ratio))
