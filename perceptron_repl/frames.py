@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_repl.data import numerals, strings
-from perceptron_repl.data.arrays import Floats, longest_row
+from perceptron_repl.data.arrays import Floats, length_bound
 from perceptron_repl.data.dataset import default_names
 from perceptron_repl.data.encoder import GAP_MARKS, Encoder
 from perceptron_repl.data.limits import MAX_MAGNITUDE, check_size
@@ -34,7 +34,7 @@ def column_names(X: Any) -> tuple[str, ...] | None:
 
 
 def learn_from(X: Any) -> tuple[Encoder, Floats, float | None]:
-    """Clean numbers pass through without a copy, and with their `longest_row`."""
+    """Clean numbers pass through without a copy, and with their `length_bound`."""
     table = _table(X)
     names = column_names(X) or default_names(table.shape[1])
     if hasattr(X, "columns") and len(set(names)) < len(names):
@@ -125,7 +125,7 @@ def _clean(table: Any) -> tuple[Floats, float] | None:
     if type(table) is not np.ndarray or table.dtype.kind not in "fiub":
         return None
     x = table.astype(float, order="C", copy=False)
-    return (x, longest) if (longest := longest_row(x)) <= MAX_MAGNITUDE else None
+    return (x, longest) if (longest := length_bound(x)) <= MAX_MAGNITUDE else None
 
 
 def _columns(table: Any, names: Sequence[str]) -> Iterator[Column]:

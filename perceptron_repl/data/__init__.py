@@ -1,1 +1,1 @@
-"""Datasets, and the ways to get one: files, generators and typing."""
+"""Datasets: their kinds of feature, their rows of terms, and the ways to make or type one."""

@@ -1,16 +1,19 @@
-"""A dataset: rows of numbers, each with a class."""
+"""A dataset: rows of features, each with a class."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from perceptron_repl.data import classes
-from perceptron_repl.data.arrays import Floats, Ints, built
-from perceptron_repl.data.encoder import Encoder
-from perceptron_repl.data.limits import check_classes, check_size
+from perceptron_repl.data.arrays import Floats, Ints, extent
+from perceptron_repl.data.encoder import Encoder, Values, of_numbers
+from perceptron_repl.data.features import Cell
+from perceptron_repl.data.limits import check_classes, check_filled_cells, check_size
+from perceptron_repl.data.rows import Rows
+from perceptron_repl.data.text import Text
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.wording import counted, listing
 
@@ -39,11 +42,11 @@ class Schema(NamedTuple):
 
     @property
     def features(self) -> tuple[str, ...]:
-        return self.encoder.features
+        return self.encoder.names
 
     @property
     def answers(self) -> tuple[str, ...]:
-        """What a model can predict: the negative and the positive side, or many classes in sorted order."""
+        """Return what a model can predict: the negative and the positive side, or many classes in order."""
         if self.positive is None:
             return classes.in_order(self.classes)
         positive = self.classes[self.positive]
@@ -53,7 +56,7 @@ class Schema(NamedTuple):
 
     @property
     def answer_of(self) -> Ints:
-        """For each of `classes`, its place in `answers`."""
+        """Return the place in `answers` of each of `classes`."""
         places = {name: place for place, name in enumerate(self.answers)}
         if self.positive is None or len(self.classes) == 1:
             return np.array([places[name] for name in self.classes], np.int8)
@@ -61,10 +64,10 @@ class Schema(NamedTuple):
 
     @property
     def vectors(self) -> int:
-        """How many sets of weights a model has: two answers share one."""
+        """Return how many vectors of weights a model has. Two answers share one."""
         return len(self.classes) if self.positive is None else 1
 
-    def check_point(self, point: Sequence[float]) -> None:
+    def check_point(self, point: Sequence[Cell]) -> None:
         if len(point) != len(self.features):
             expected = counted(len(self.features), "value")
             raise PerceptronError(f"Expected {expected} ({listing(self.features)}) but got {len(point)}.")
@@ -86,26 +89,32 @@ class Recipe(NamedTuple):
 class Dataset:
     name: str
     schema: Schema
-    x: Floats  # a column for each feature, with its gaps filled; see `encoder`
+    values: Values
+    rows: Rows  # the values, encoded
     codes: Ints  # each row's place in `schema.classes`
     skipped: int = 0
     notes: tuple[str, ...] = ()  # every choice made in reading it
     recipe: Recipe | None = None
-    filled: int = 0  # cells
     private: int = 0  # how many of the first rows came from a user's file
     has_typed_rows: bool = False  # or clicked ones
-    longest: float | None = None  # no row is longer, if that is known already
     has_fractions: bool = False  # whether any were typed as fractions
+    is_dated: bool = False  # whether a column of dates shows the rows to be in time order
 
     def __post_init__(self) -> None:
-        check_size(len(self.x), self.schema.encoder.width)
+        check_size(len(self), len(self.schema.features))
+        check_filled_cells(self.rows.cells)
 
     def __len__(self) -> int:
-        return len(self.x)
+        return len(self.codes)
+
+    @cached_property
+    def x(self) -> Floats:
+        """Return the rows as points to draw: a float for each feature, with gaps filled."""
+        return self.schema.encoder.points(self.values) if self.values.others else self.rows.dense
 
     @cached_property
     def targets(self) -> Ints:
-        """Each row's place in `schema.answers`: what a model should predict."""
+        """Return each row's place in `schema.answers`, which is what a model should predict."""
         answer_of = self.schema.answer_of
         is_same = answer_of.tolist() == list(range(len(answer_of)))
         return self.codes.astype(np.int8, copy=False) if is_same else answer_of.take(self.codes)
@@ -122,40 +131,68 @@ class Dataset:
 
     @cached_property
     def extent(self) -> tuple[Floats, Floats]:
-        """Each feature's least and greatest value."""
-        if self.x.shape[1] > 8:
-            return self.x.min(axis=0), self.x.max(axis=0)
-        least, most = np.array([(column.min(), column.max()) for column in self.x.T]).T  # faster if narrow
-        return least, most
+        """Return each feature's least and greatest value."""
+        return extent(self.x)
+
+    @cached_property
+    def with_pairs(self) -> "Dataset":
+        """Return the dataset with a term for each two neighbouring words of its text, too."""
+        encoder = self.schema.encoder
+        features = (
+            feature.with_pairs(encoder.column(self.values, at)) if isinstance(feature, Text) else feature
+            for at, feature in enumerate(encoder.features)
+        )
+        encoder = replace(encoder, features=tuple(features))
+        return replace(self, schema=self.schema._replace(encoder=encoder), rows=encoder.encode(self.values))
+
+    def cells(self, rows: Ints) -> list[list[Cell]]:
+        """Return these rows' cells, in a list for each feature."""
+        return self.schema.encoder.cells(self.values.take(rows))
 
     def subset(self, rows: Ints) -> "Dataset":
-        x = built("Taking rows", (len(rows), self.x.shape[1]), lambda piece: self.x.take(rows[piece], 0))
-        return replace(self, x=x, codes=self.codes[rows], recipe=None)
+        """Return some of the rows, encoded as they are here."""
+        values, codes = self.values.take(rows), self.codes[rows]
+        return replace(self, values=values, rows=self.rows.take(rows), codes=codes, recipe=None)
+
+    def refitted(self, schema: Schema, values: Values, codes: Ints, **changes: Any) -> "Dataset":
+        """Return the dataset with other rows, from which its encoder is learned anew."""
+        encoder, rows = schema.encoder.fit(values)
+        schema = schema._replace(encoder=encoder)
+        return replace(self, schema=schema, values=values, rows=rows, codes=codes, recipe=None, **changes)
 
 
-@lru_cache(maxsize=4)
-def default_names(count: int) -> tuple[str, ...]:
-    return tuple(f"x{place + 1}" for place in range(count))
+def dataset_of(name: str, schema: Schema, values: Values, codes: Ints, **details: Any) -> Dataset:
+    """Make a dataset to train on. Its encoder learns the medians, categories and words from these rows."""
+    encoder, rows = schema.encoder.fit(values)
+    return Dataset(name, schema._replace(encoder=encoder), values, rows, codes, **details)
 
 
-def dataset_of(name: str, schema: Schema, x: Floats, codes: Ints, **details: Any) -> Dataset:
-    """Rows to train on. Their schema takes its medians and means from them."""
-    return Dataset(name, schema._replace(encoder=schema.encoder.fitted_to(x)), x, codes, **details)
+def dataset_like(name: str, schema: Schema, values: Values, codes: Ints, **details: Any) -> Dataset:
+    """Make a dataset to test on, from which the encoder learns nothing."""
+    return Dataset(name, schema, values, schema.encoder.encode(values), codes, **details)
 
 
-def with_row(data: Dataset | None, point: Sequence[float], label: str) -> Dataset:
-    """`point` holds the features as `Dataset.x` does."""
+def typed_dataset(encoder: Encoder, point: Sequence[Cell], label: str) -> Dataset:
+    """Start a dataset with its first typed row."""
+    schema, values = Schema(encoder, "label", (label,), 0), encoder.from_cells([point])
+    return dataset_of("typed", schema, values, np.array([0]), has_typed_rows=True)
+
+
+def with_row(data: Dataset | None, point: Sequence[Cell], label: str) -> Dataset:
+    """Add a row, given as a cell for each feature."""
     if data is None:
-        schema = Schema(Encoder(default_names(len(point))), "label", (label,), 0)
-        return dataset_of("typed", schema, np.array([point], float), np.array([0]), has_typed_rows=True)
-    schema = data.schema
+        return typed_dataset(of_numbers(len(point)), point, label)
+    schema, encoder = data.schema, data.schema.encoder
     schema.check_point(point)
     if classes.find(label, schema.classes) is None:
         schema = _with_class(schema, label)
     codes = np.append(data.codes, classes.require(label, schema.classes))
-    return replace(
-        _edited(data, schema, np.vstack([data.x, point]), codes, data.private), has_typed_rows=True
+    others = (
+        feature.column_of([*feature.cells(encoder.column(data.values, at)), point[at]])
+        for at, feature in encoder.sparse.items()
     )
+    numbers = np.vstack([data.values.numbers, [point[at] for at in encoder.dense]])
+    return data.refitted(schema, Values(numbers, tuple(others)), codes, has_typed_rows=True)
 
 
 def _with_class(schema: Schema, label: str) -> Schema:
@@ -167,19 +204,15 @@ def _with_class(schema: Schema, label: str) -> Schema:
 
 
 def without_row(data: Dataset, row: int) -> Dataset | None:
-    """`row` counts from 1. A third or later class goes with its last row."""
+    """Remove a row, counted from 1. A third or later class goes with its last row."""
     if not 1 <= row <= len(data):
         raise PerceptronError(f"There is no row {row}. Rows go from 1 to {len(data)}; `data` shows them.")
     if len(data) == 1:
         return None
-    schema, gone, codes = data.schema, data.codes[row - 1], np.delete(data.codes, row - 1)
+    kept = np.delete(np.arange(len(data)), row - 1)
+    schema, gone, codes = data.schema, data.codes[row - 1], data.codes[kept]
     if schema.positive is None and gone not in codes:
         names = schema.classes[:gone] + schema.classes[gone + 1 :]
         schema = schema._replace(classes=names, positive=classes.default_positive(names))
         codes = codes - (codes > gone)
-    return _edited(data, schema, np.delete(data.x, row - 1, 0), codes, data.private - (row <= data.private))
-
-
-def _edited(data: Dataset, schema: Schema, x: Floats, codes: Ints, private: int) -> Dataset:
-    schema = schema._replace(encoder=schema.encoder.fitted_to(x))
-    return replace(data, schema=schema, x=x, codes=codes, recipe=None, private=private, longest=None)
+    return data.refitted(schema, data.values.take(kept), codes, private=data.private - (row <= data.private))

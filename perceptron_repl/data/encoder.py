@@ -1,150 +1,212 @@
-"""From features, as a table or a query gives them, to the terms that get a weight each.
+"""From features, as a table or a query gives them, to the terms that get a weight each."""
 
-A row of features is held as floats: a number as itself, True and False as 1 and 0, and a category's
-value as its place in the list of values. A number is one term; a category is one for each value.
-"""
-
-from collections.abc import Mapping
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Any
+from functools import cached_property, lru_cache
+from itertools import chain
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from perceptron_repl.data import classes
-from perceptron_repl.data.arrays import Floats, Ints, pieces
-
-MISSING = "missing"  # what a gap in a category counts as
-UNSEEN = -1  # stands for a value that training did not see, which switches no term on
-GAP_MARKS = frozenset({"", "?", "na", "n/a", "#n/a", "<na>", "nan", "null"})  # in lower case
-FLAG_WORDS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}  # what a True/False feature takes
-_RARE = 0.05  # of the training rows
+from perceptron_repl import progress
+from perceptron_repl.data.arrays import Floats, Ints, Mask, built, length_bound, median
+from perceptron_repl.data.features import Categorical, Category, Cell, Column, Feature, Number, SparseFeature
+from perceptron_repl.data.limits import check_terms
+from perceptron_repl.data.rows import Rows, Which, side_by_side
 
 
-@dataclass(frozen=True)
-class Typical:
-    """The training rows in brief."""
+@dataclass(frozen=True, eq=False)
+class Values:
+    """The features of some rows, before they are encoded."""
 
-    medians: tuple[float, ...]  # of each feature: they fill gaps
-    means: tuple[float, ...]  # of each term: the average row
-    spreads: tuple[float, ...] = ()  # of each feature: they tell the columns of a headerless file apart
+    numbers: Floats  # a column for each `Number`, with NaN for a gap
+    others: tuple[Column, ...] = ()  # the column of each `SparseFeature`
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def take(self, rows: Which) -> "Values":
+        return Values(self.numbers[rows], tuple(column.take(rows) for column in self.others))
+
+    @cached_property
+    def length_bound(self) -> float:
+        """Return a length that no row of the numbers exceeds, or NaN if they have a gap."""
+        return length_bound(self.numbers)
+
+
+# What can be encoded: values; or points, which have a float for each feature; or rows that are encoded already.
+Encodable: TypeAlias = Values | Floats | Rows
+
+
+class Typical(NamedTuple):
+    """The training rows in brief. Each field has a figure for each `Number`."""
+
+    medians: tuple[float, ...]  # which fill gaps
+    means: tuple[float, ...]
+    spreads: tuple[float, ...]
+    lows: tuple[float, ...]
+    highs: tuple[float, ...]
 
 
 @dataclass(frozen=True)
 class Encoder:
-    features: tuple[str, ...]
-    categories: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # by place in `features`
-    flags: frozenset[int] = frozenset()  # the True/False features
+    """Users see the terms in the order of their features, while `Rows` has the dense ones first."""
+
+    features: tuple[Feature, ...]
     fills_gaps: bool = True
-    # The training rows stand in until `typical` is asked for: most runs never need their medians.
+    # The training rows' numbers stand in until `typical` is asked for, which most runs never do.
     seen: Floats | Typical | None = field(default=None, repr=False, compare=False)
 
-    def fitted_to(self, x: Floats) -> "Encoder":
-        return replace(self, seen=x)
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Keep the training rows out of a pickle."""
+        return Encoder, (self.features, self.fills_gaps, self.typical)
 
     @cached_property
     def typical(self) -> Typical | None:
-        """None for a model saved without it."""
+        """Return the training rows' figures. A model of format 1 has none."""
         if not isinstance(self.seen, np.ndarray):
             return self.seen
         columns = map(np.ascontiguousarray, self.seen.T)
-        medians, spreads = zip(*((median(column), float(column.std())) for column in columns), strict=True)
-        return Typical(medians, tuple(self.term_means(self.seen).tolist()), spreads)
+        figures = [(median(each), each.mean(), each.std(), each.min(), each.max()) for each in columns]
+        return Typical(*map(tuple, np.reshape(figures, (-1, 5)).T.tolist()))
 
     @cached_property
-    def _places(self) -> dict[int, dict[float | str, int]]:
-        """For each category, its values' places: by their own spelling, or else by any other."""
-        return {
-            feature: {classes.identity(value): place for place, value in enumerate(values)}
-            | {value: place for place, value in enumerate(values)}
-            for feature, values in self.categories.items()
-        }
-
-    def place_of(self, feature: int, word: str) -> int:
-        """
-        >>> encoder = Encoder(("sex",), {0: ("female", "male")})
-        >>> encoder.place_of(0, "MALE"), encoder.place_of(0, "other") == UNSEEN
-        (1, True)
-        """
-        places = self._places[feature]
-        return places[word] if word in places else places.get(classes.identity(word), UNSEEN)
-
-    def filling(self, feature: int) -> float:
-        """What a gap in this feature becomes; NaN if gaps are not filled."""
-        if self.fills_gaps and feature in self.categories:
-            return float(self.place_of(feature, MISSING))
-        return self.typical.medians[feature] if self.fills_gaps and self.typical else np.nan
-
-    def assumed(self, feature: int) -> float:
-        """What a query that does not mention this feature is taken to mean.
-
-        That is a gap, unless training saw only a few: the weight of `missing` then describes those few rows.
-        """
-        filling = self.filling(feature)
-        if feature in self.categories and filling >= 0 and self.typical:
-            shares = np.array(self.typical.means)[self.feature_of == feature]
-            return float(shares.argmax()) if shares[int(filling)] < _RARE else filling
-        return filling
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """A pickle holds no training rows."""
-        return Encoder, (self.features, self.categories, self.flags, self.fills_gaps, self.typical)
+    def names(self) -> tuple[str, ...]:
+        return tuple(feature.name for feature in self.features)
 
     @cached_property
-    def feature_of(self) -> Ints:
-        """For each term, the place of its feature."""
-        sizes = np.ones(len(self.features), int)
-        sizes[list(self.categories)] = list(map(len, self.categories.values()))
-        return np.repeat(np.arange(len(sizes)), sizes)
+    def dense(self) -> dict[int, int]:
+        """Map the place of each `Number` among the features to its column in the dense block."""
+        places = (at for at, feature in enumerate(self.features) if feature.kind in ("number", "flag"))
+        return {at: column for column, at in enumerate(places)}
+
+    @cached_property
+    def sparse(self) -> dict[int, SparseFeature]:
+        """Return the other features, by their places."""
+        others = enumerate(self.features) if len(self.dense) < len(self.features) else ()
+        return {at: feature for at, feature in others if isinstance(feature, SparseFeature)}
+
+    @cached_property
+    def categories(self) -> dict[int, tuple[str, ...]]:
+        return {at: feature.values for at, feature in self.sparse.items() if isinstance(feature, Category)}
 
     @property
-    def width(self) -> int:
-        """The number of terms."""
-        return len(self.features) + sum(len(values) - 1 for values in self.categories.values())
+    def is_drawable(self) -> bool:
+        return not any(feature.is_open_ended for feature in self.sparse.values())
 
     @cached_property
-    def is_one_hot(self) -> Any:
-        """For each term, whether it stands for a category's value."""
-        return np.isin(self.feature_of, list(self.categories))
+    def width(self) -> int:
+        """Return the number of terms."""
+        return len(self.dense) + sum(feature.width for feature in self.sparse.values())
 
     @cached_property
     def terms(self) -> tuple[str, ...]:
-        """
-        >>> Encoder(("age", "sex"), {1: ("female", "male")}).terms
+        """Return the name of each term.
+
+        >>> Encoder((Number("age"), Category("sex", ("female", "male")))).terms
         ('age', 'sex=female', 'sex=male')
         """
-        names: list[str] = []
-        for place, name in enumerate(self.features):
-            values = self.categories.get(place)
-            names += [name] if values is None else [f"{name}={value}" for value in values]
-        return tuple(names)
+        return tuple(chain.from_iterable(feature.terms for feature in self.features))
 
-    def expand(self, x: Floats) -> Floats:
-        """The terms of these rows. Without categories, that is the rows themselves and no copy."""
-        if not self.categories:
-            return x
-        categories = list(self.categories)
-        first_terms = np.searchsorted(self.feature_of, categories)
-        number_terms = np.flatnonzero(~self.is_one_hot)
-        terms = np.zeros((len(x), self.width))
-        for piece in pieces(*x.shape):
-            rows, part = x[piece], terms[piece]
-            part[:, number_terms] = rows[:, self.feature_of[number_terms]]
-            places = rows[:, categories].astype(np.intp)
-            cells = places + first_terms + self.width * np.arange(len(rows))[:, None]
-            part.ravel()[cells[places != UNSEEN]] = 1
-        return terms
+    @cached_property
+    def spans(self) -> dict[int, slice]:
+        """Say where each sparse feature's terms are in the sparse block."""
+        ends = np.cumsum([feature.width for feature in self.sparse.values()]).tolist()
+        return dict(zip(self.sparse, map(slice, [0, *ends], ends), strict=False))
 
-    def term_means(self, x: Floats) -> Floats:
-        means: Floats = (np.einsum("ij->j", x) / len(x))[self.feature_of]  # far faster than `mean` if narrow
-        for place, values in self.categories.items():
-            counts = np.bincount(x[:, place].astype(np.intp) - UNSEEN, minlength=len(values) + 1)
-            means[self.feature_of == place] = counts[1:] / len(x)
-        return means
+    @cached_property
+    def feature_of(self) -> Ints:
+        """Return the place of the feature that each column of `Rows` comes from."""
+        widths = [*[1] * len(self.dense), *(feature.width for feature in self.sparse.values())]
+        return np.repeat([*self.dense, *self.sparse], widths)
+
+    @cached_property
+    def column_of_term(self) -> Ints:
+        """Return the column of `Rows` that each of `terms` is in."""
+        return self.feature_of.argsort(kind="stable") if self.sparse else np.arange(self.width)
+
+    def column(self, values: Values, feature: int) -> Column:
+        if feature in self.dense:
+            return values.numbers[:, self.dense[feature]]
+        return values.others[list(self.sparse).index(feature)]
+
+    def from_columns(self, columns: Sequence[Column], height: int) -> Values:
+        """Gather a column for each feature, in the type that its kind takes."""
+        numbers = [columns[at] for at in self.dense]
+        if not numbers:
+            return Values(np.empty((height, 0)), tuple(columns))
+        block = built(
+            "Taking columns", (height, len(numbers)), lambda rows: np.array([x[rows] for x in numbers]).T
+        )
+        return Values(block, tuple(columns[at] for at in self.sparse))
+
+    def from_cells(self, rows: Sequence[Sequence[Cell]]) -> Values:
+        columns = zip(self.features, zip(*rows, strict=True), strict=True)
+        return self.from_columns([feature.column_of(cells) for feature, cells in columns], len(rows))
+
+    def from_points(self, x: Floats) -> Values:
+        """Read rows that have a float for each feature, where a category's is the place of its value."""
+        others = (Categorical(x[:, at].astype(np.intp), values) for at, values in self.categories.items())
+        return Values(x[:, list(self.dense)], tuple(others)) if self.sparse else Values(x)
+
+    def points(self, values: Values) -> Floats:
+        """Return a float for each feature, to draw it with. One that cannot be drawn is 0."""
+        if not self.sparse:
+            return self.filled(values)
+        x = np.zeros((len(values), len(self.features)))
+        x[:, list(self.dense)] = self.filled(values)
+        for (at, feature), column in zip(self.sparse.items(), values.others, strict=True):
+            if isinstance(feature, Category):
+                x[:, at] = feature.places(column)
+        return x
+
+    def cells(self, values: Values) -> list[list[Cell]]:
+        """Return the cells of each feature in turn, with the gaps among numbers filled."""
+        values = replace(values, numbers=self.filled(values))
+        return [feature.cells(self.column(values, at)) for at, feature in enumerate(self.features)]
+
+    def gaps(self, values: Values) -> dict[int, Mask]:
+        """Mark the rows with a gap, for each feature that has any."""
+        suspects = range(len(self.features)) if math.isnan(values.length_bound) else self.sparse
+        found = ((at, self.features[at].gaps(self.column(values, at))) for at in suspects)
+        return {at: gaps for at, gaps in found if gaps.any()}
+
+    def filled(self, values: Values) -> Floats:
+        """Return the numbers with each gap filled by the training median. Without gaps, that is no copy."""
+        if not math.isnan(values.length_bound):
+            return values.numbers
+        numbers, gaps = values.numbers.copy(), np.isnan(values.numbers)
+        for column in np.flatnonzero(gaps.any(axis=0)):
+            if self.typical:
+                filling = self.typical.medians[column]
+            else:  # these are the training rows
+                known = numbers[~gaps[:, column], column]
+                filling = median(known) if len(known) else 0.0
+            numbers[gaps[:, column], column] = filling
+        return numbers
+
+    def encode(self, given: Encodable) -> Rows:
+        if isinstance(given, Rows):
+            return given
+        values = given if isinstance(given, Values) else self.from_points(given)
+        columns = progress.each("Encoding", list(zip(self.sparse.values(), values.others, strict=True)))
+        return Rows(
+            self.filled(values), side_by_side([feature.encode(column) for feature, column in columns])
+        )
+
+    def fit(self, values: Values) -> tuple["Encoder", Rows]:
+        """Learn the medians, categories and words from training rows, and encode those rows."""
+        features = list(self.features)
+        for (at, feature), column in zip(self.sparse.items(), values.others, strict=True):
+            features[at] = feature.fitted(column)
+        encoder = Encoder(tuple(features), self.fills_gaps)
+        check_terms(encoder.width)
+        rows = encoder.encode(values)
+        return replace(encoder, seen=rows.dense), rows
 
 
-def median(values: Floats) -> float:
-    """`np.median` would take longer to import what it needs than a short session takes to train."""
-    middle = len(values) // 2
-    halves = np.partition(values, middle)
-    return float(halves[middle] if len(values) % 2 else (halves[:middle].max() + halves[middle]) / 2)
+@lru_cache(maxsize=4)
+def of_numbers(count: int) -> Encoder:
+    """Return the encoder of so many numbers, named x1, x2 and so on."""
+    return Encoder(tuple(Number(f"x{place + 1}") for place in range(count)))

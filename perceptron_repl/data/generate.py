@@ -9,8 +9,8 @@ import numpy as np
 
 from perceptron_repl import progress
 from perceptron_repl.data.arrays import Floats, Mask, pieces
-from perceptron_repl.data.dataset import Dataset, Recipe, Schema, dataset_of, default_names
-from perceptron_repl.data.encoder import Encoder
+from perceptron_repl.data.dataset import Dataset, Recipe, Schema, dataset_of
+from perceptron_repl.data.encoder import Values, of_numbers
 from perceptron_repl.data.limits import check_size
 from perceptron_repl.data.randomness import POINTS, Rng
 from perceptron_repl.errors import PerceptronError
@@ -141,7 +141,7 @@ def samples(recipe: Recipe, *more_sizes: int) -> Iterator[Dataset]:
     rng, kind = Rng(recipe.seed, POINTS), KINDS[recipe.kind]
     draw = kind.target(rng, recipe.dims, (kind.spread or 0) if recipe.spread is None else recipe.spread)
     draw = draw if recipe.gap is None else _parted(draw, recipe.gap)
-    schema = Schema(Encoder(default_names(recipe.dims)), "label", ("+1", "-1"), positive=0)
+    schema = Schema(of_numbers(recipe.dims), "label", ("+1", "-1"), positive=0)
     for size in (recipe.points, *more_sizes):
         x, positive = np.empty((size, recipe.dims)), np.empty(size, bool)
         for piece in progress.each("Generating", pieces(size, recipe.dims)):
@@ -151,7 +151,7 @@ def samples(recipe: Recipe, *more_sizes: int) -> Iterator[Dataset]:
         yield dataset_of(
             recipe.kind,
             schema,
-            x.round(PLACES, out=x),
+            Values(x.round(PLACES, out=x)),
             (~positive).view(np.int8),
             recipe=recipe,
             private=size * (size > _MOST_KEPT_FOR_LAST),

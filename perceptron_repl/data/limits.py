@@ -5,6 +5,10 @@ from perceptron_repl.errors import PerceptronError
 MAX_ROWS = 10_000_000
 MAX_FEATURES = 10_000
 MAX_CELLS = 100_000_000
+MAX_TERMS = 5_000_000
+MAX_WEIGHTS = 100_000_000  # terms times classes
+MAX_WORDS, MAX_PAIRS = 2_000_000, 1_000_000  # distinct ones, in one column of text
+MAX_TEXT_LENGTH = 100_000
 MAX_CLASSES = 100
 MAX_MAGNITUDE = 1e100
 MAX_FILE_BYTES = 3_000_000_000
@@ -13,14 +17,29 @@ MAX_LINE_BYTES = 1_000_000
 FREELY_UNPACKED_BYTES, MAX_GROWTH = 250_000_000, 100
 
 
+def _check(amount: int, limit: int, what: str) -> None:
+    if amount > limit:
+        raise PerceptronError(f"That is more than the limit of {limit:,} {what}. Use a part of the data.")
+
+
 def check_size(rows: int, features: int) -> None:
-    for amount, limit, what in (
-        (rows, MAX_ROWS, "rows"),
-        (features, MAX_FEATURES, "features"),
-        (rows * features, MAX_CELLS, "cells (rows times features)"),
-    ):
-        if amount > limit:
-            raise PerceptronError(f"That is more than the limit of {limit:,} {what}. Use a part of the data.")
+    """Refuse a table that is too large with every cell filled."""
+    _check(rows, MAX_ROWS, "rows")
+    _check(features, MAX_FEATURES, "features")
+    _check(rows * features, MAX_CELLS, "cells (rows times features)")
+
+
+def check_filled_cells(cells: int) -> None:
+    _check(cells, MAX_CELLS, "filled cells")
+
+
+def check_terms(terms: int, vectors: int = 1) -> None:
+    _check(terms, MAX_TERMS, "terms")
+    _check(terms * vectors, MAX_WEIGHTS, "weights (terms times classes)")
+
+
+def check_vocabulary(words: int) -> None:
+    _check(words, MAX_WORDS, "distinct words")
 
 
 def check_classes(count: int) -> None:

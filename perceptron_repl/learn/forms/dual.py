@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from perceptron_repl.data.arrays import Floats, Ints, longest_row
+from perceptron_repl.data.arrays import Floats, Ints, length_bound
 from perceptron_repl.data.dataset import Dataset
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn import grid, ties
@@ -64,7 +64,7 @@ class Kernelised(Dual):
 
     def _choose_inputs(self) -> tuple[Straight, bool]:
         straight, whole = super()._choose_inputs()
-        largest = (longest_row(self.data.x) ** 2 + len(self.data.schema.features) + 1) * straight.one**2
+        largest = (length_bound(self.data.x) ** 2 + len(self.data.schema.features) + 1) * straight.one**2
         if whole and self.kernel.name == "poly" and largest < ties.EXACT ** (1 / self.kernel.degree):
             return straight, True
         return Straight(straight.scaling), False

@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from perceptron_repl import progress
-from perceptron_repl.data.arrays import Floats, built, longest_row, pieces
+from perceptron_repl.data.arrays import Floats, built, length_bound, pieces
 from perceptron_repl.data.dataset import Dataset
 from perceptron_repl.data.numerals import Ratio
 from perceptron_repl.errors import PerceptronError
@@ -55,7 +55,7 @@ class Primal:
         size = 1.0 if scaled else grid.usual_size(self.points)
         noise = Noise(ties.SLACK * rate * size, ties.SLACK * scaled)
         known = self.data.longest if self.points is self.data.x else None
-        self._row_length = math.hypot(known or longest_row(self.points), one)
+        self._row_length = math.hypot(known or length_bound(self.points), one)
         self.task = self._task(jit.for_loop(self.points), self.points.shape[1], one, rate, rate * one, noise)
 
     def _task(self, rows: Floats, width: int, one: int, rate: int, bias_rate: int, noise: Noise) -> Task:

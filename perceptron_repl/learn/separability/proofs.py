@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from perceptron_repl import progress
-from perceptron_repl.data.arrays import Floats, longest_row
+from perceptron_repl.data.arrays import Floats, length_bound
 from perceptron_repl.data.numerals import to_fraction
 from perceptron_repl.learn.separability.constraints import Constraints
 from perceptron_repl.learn.ties import ROUNDING
@@ -13,7 +13,7 @@ from perceptron_repl.learn.ties import ROUNDING
 
 def meets_all(constraints: Constraints, weights: Floats) -> bool:
     """Floats decide where their rounding cannot matter, and fractions the rest."""
-    size = float(np.abs(weights).sum()) * (longest_row(constraints.points) + 1)
+    size = float(np.abs(weights).sum()) * (length_bound(constraints.points) + 1)
     in_doubt = np.flatnonzero(~(constraints.products(weights) > 2 * (constraints.size + 2) * ROUNDING * size))
     exact = list(map(to_fraction, weights.tolist())) if len(in_doubt) else []
     for place in progress.each("Checking", range(len(in_doubt))):
