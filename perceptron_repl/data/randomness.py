@@ -10,7 +10,7 @@ import numpy as np
 from perceptron_repl.data.arrays import Floats, Ints
 
 # One seed serves several purposes, each with a stream of its own.
-ORDER, POINTS, FOLDS, START = range(4)
+ORDER, POINTS, FOLDS, START, TREES = range(5)
 
 
 def seed_or_fresh(seed: int | None) -> int:
@@ -18,7 +18,7 @@ def seed_or_fresh(seed: int | None) -> int:
 
 
 def draws(seed: int, stream: int, first: int, count: int) -> Ints:
-    """A stretch of the stream's endless sequence of 32-bit numbers."""
+    """Return a stretch of the stream's endless sequence of 32-bit numbers."""
     source = np.random.PCG64([stream, seed])
     pairs, odd = divmod(first, 2)
     source.advance(pairs)
@@ -26,14 +26,17 @@ def draws(seed: int, stream: int, first: int, count: int) -> Ints:
 
 
 class Rng:
-    """Successive random arrays."""
+    """A source of successive random arrays."""
 
     def __init__(self, seed: int, stream: int) -> None:
         self._source = np.random.PCG64([stream, seed])
 
     def uniform(self, *shape: int) -> Floats:
-        """From 0 up to, but never, 1."""
+        """Draw numbers from 0 up to, but never, 1."""
         return np.asarray((self._source.random_raw(shape) >> np.uint64(11)) * 2.0**-53)
+
+    def below(self, end: int, count: int) -> Ints:
+        return (self.uniform(count) * end).astype(np.intp)
 
     def normal(self, *shape: int) -> Floats:
         radius = np.sqrt(-2 * np.log1p(-self.uniform(*shape)))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_repl.data.arrays import Floats
+from perceptron_repl.data.arrays import Floats, Ints
 from perceptron_repl.learn.model import Model
 from perceptron_repl.learn.run import Run
 
@@ -28,6 +28,9 @@ class Explanation(NamedTuple):
     predicted: int
     lead: float  # of its own class over the rival; of two classes, y times the score
     mistake: bool
+    rate: float
+    signs: tuple[int, ...]  # the y with which each vector takes the row, or 0
+    terms: Ints  # the places of those shown: all of them, or of very many only the row's own
     factors: Floats  # vectors that end in the bias, before the step: w, or in the dual form alpha·y
     inputs: Floats  # what they multiply: the point, or its inner products with the rows that have an alpha
     scores: Floats  # one for each vector
@@ -38,7 +41,7 @@ class Explanation(NamedTuple):
 
 
 def explain(run: Run) -> Explanation | None:
-    """The step that the run stands at; None at the start."""
+    """Work out the step that the run stands at. At the start there is none."""
     now, form = run.state, run.form
     if not now.step:
         return None
@@ -46,6 +49,9 @@ def explain(run: Run) -> Explanation | None:
     visit = next(run.replay(earlier.step, now.step))
     row, before = int(visit.row[0]), run.model_at(earlier)
     factors, inputs = form.factors(earlier.weights, row)
+    point, is_dual = form.point(row), run.settings.form == "dual"
+    terms = np.arange(len(point)) if form.schema.encoder.is_drawable else np.flatnonzero(point)
+    shown = slice(None) if is_dual else np.append(terms, -1)
     rows, leads = _mistakes_in_epoch(run) if run.settings.batch and visit.updated[0] else ([], [])
     first_rows = zip(rows[:_MOST_SUMMED], leads, strict=False)
     return Explanation(
@@ -57,24 +63,27 @@ def explain(run: Run) -> Explanation | None:
         before=before,
         after=run.model_at(now),
         row=row,
-        point=form.point(row),
+        point=point[terms],
         label=int(run.data.targets[row]),
         rival=int(visit.rival[0]),
         predicted=int(visit.predicted[0]),
         lead=float(visit.lead[0]),
         mistake=bool(visit.mistake[0]),
-        factors=factors,
-        inputs=inputs,
-        scores=before.class_scores(run.data.x[row : row + 1])[0, -len(factors) :],
-        old=form.on_paper(earlier.weights),
-        new=form.on_paper(now.weights),
-        is_dual=form.task.dual,
-        summed=tuple((form.point(each), int(run.data.targets[each]), lead) for each, lead in first_rows),
+        rate=float(visit.rate[0]),
+        signs=tuple(visit.signs[0].tolist()),
+        terms=terms,
+        factors=factors[:, shown],
+        inputs=inputs if is_dual else inputs[terms],
+        scores=before.class_scores(form.data.rows.take(slice(row, row + 1)))[0, -len(factors) :],
+        old=form.written(earlier.weights)[:, shown],
+        new=form.written(now.weights)[:, shown],
+        is_dual=is_dual,
+        summed=tuple((form.point(each)[terms], int(run.data.targets[each]), lead) for each, lead in first_rows),
     )
 
 
 def _mistakes_in_epoch(run: Run) -> tuple[list[int], list[float]]:
-    """Their rows and leads."""
+    """Return the rows and the leads of the mistakes in the epoch that has just ended."""
     epoch = [
         steps.only(steps.mistake) for steps in run.replay(run.state.step - len(run.data), run.state.step)
     ]

@@ -14,13 +14,14 @@ _STEPS_SEARCHED = 64, 1024, 16384  # for a cycle; most are short, so the search 
 _MOST_WEIGHTS_SEARCHED = 1 << 20
 
 
-def sampled_states(run: Run, most: int, last: State | None = None) -> list[State]:
-    """At every update up to `last` or, of a long run, at evenly spaced steps."""
-    last = last or run.state
-    if last.updates <= most:
-        counts = progress.each("Replaying", range(last.updates + 1))
-        return [*(run.state_at(updates=count) for count in counts), last]
-    return [run.state_at(last.step * part // most) for part in progress.each("Replaying", range(most + 1))]
+def sampled_states(run: Run, most: int) -> Iterator[State]:
+    """Yield the state at every update or, of a long run, at evenly spaced steps."""
+    last = run.state
+    if last.updates > most:
+        yield from (run.state_at(last.step * part // most) for part in progress.each("Replaying", range(most)))
+    else:
+        yield from (run.state_at(updates=count) for count in progress.each("Replaying", range(last.updates + 1)))
+    yield last
 
 
 class Epoch(NamedTuple):
@@ -31,7 +32,7 @@ class Epoch(NamedTuple):
 
 
 def epochs(run: Run, wanted: range) -> Iterator[Epoch]:
-    """The last may end early, where the run stands."""
+    """Yield these epochs, of which the last may end early, where the run stands."""
     rows = len(run.data)
     before = run.state_at((wanted.start - 1) * rows)
     for epoch in progress.each("Replaying", wanted):
@@ -42,22 +43,22 @@ def epochs(run: Run, wanted: range) -> Iterator[Epoch]:
 
 
 def cycle_length(run: Run) -> int | None:
-    """How many updates ago a run in a fixed order last had these weights, at this place in the order."""
+    """Return how many updates ago a run in a fixed order last had these weights, at this place in the order."""
     now, task = run.state, run.form.task
-    if not run.schedule.order.repeats or not now.updates:
+    if not run.schedule.order.repeats or not now.updates or run.settings.decay:
         return None
-    latest, end = now.weights[:, : task.width + 1], now.last_update
-    tolerance = 8 * task.noise.weight + 1024 * task.noise.value * task.curved
+    columns, end = np.r_[: task.rows.width, -1], now.last_update  # alpha only ever grows
+    tolerance = 8 * task.noise.weight + 1024 * task.noise.value * run.settings.has_kernel
 
     def is_repeat(steps: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        same = (np.abs(weights[..., : task.width + 1] - latest) <= tolerance).all(axis=(1, 2))
+        same = (np.abs(weights[..., columns] - now.weights[:, columns]) <= tolerance).all(axis=(1, 2))
         return np.asarray(same & ((end - steps) % run.schedule.period == 0) & (steps < end))
 
     for reach in _STEPS_SEARCHED:
         if not run.schedule.period <= reach <= _MOST_WEIGHTS_SEARCHED // now.weights.size:
             continue
         first = max(0, end - reach)
-        stretches = list(run.replay(first, end))
+        stretches = list(run.replay(first, end, with_weights=True))
         steps = np.concatenate([each.step[each.updated] for each in stretches])
         repeats = np.flatnonzero(is_repeat(steps, np.concatenate([each.weights for each in stretches])))
         if len(repeats):

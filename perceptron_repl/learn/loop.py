@@ -1,24 +1,33 @@
-"""Drives the rule over rows: picking them, keeping weights, taking notes and knowing when to stop."""
+"""The loops that drive the rule: picking rows, keeping weights, recording steps and knowing when to stop."""
 
 from typing import NamedTuple
 
 from perceptron_repl.data.arrays import Floats, Ints
-from perceptron_repl.learn import gram, rule, ties
-from perceptron_repl.learn.task import Task
+from perceptron_repl.data.rows import Rows
+from perceptron_repl.learn import exact, rule
+from perceptron_repl.learn.task import BIAS, NONE, Task
 
 AS_GIVEN, FIRST_MISTAKE, RANDOM_MISTAKE = range(3)  # how a step picks its row
-NONE = -1
+NO_DECAY, BY_EPOCH, BY_UPDATE = range(3)  # how the rate falls
+_CACHE_LINE = 8  # floats
 
 
 class Plan(NamedTuple):
+    """How to take one block of steps."""
+
+    visits: Ints  # a row for each step or, where mistakes are picked, a random number
+    first_step: int  # the steps before the block
+    first_update: int  # the updates before it
+    rate: float
+    decay: int
     pick: int
     most_updates: int
     patience: int  # after so many steps without an update, it looks whether any mistake is left
-    fetch_ahead: bool  # see `prefetch`
+    rows_ahead: int  # how far ahead to fetch rows from memory, or 0
 
 
 class State(NamedTuple):
-    """The arrays are shaped like the weights, or empty where the settings have no use for them."""
+    """Where a run stands. The arrays are shaped like the weights, or empty if the settings do not use them."""
 
     weights: Floats
     pocket: Floats  # the best weights so far
@@ -32,61 +41,51 @@ class State(NamedTuple):
 
 
 class Record(NamedTuple):
-    """Room to note each step in; empty when nobody is reading."""
+    """Room for what each step of a block did. It is empty when nobody is reading."""
 
-    visits: Ints  # the row, its best rival, whether it was a mistake, and whether the weights changed
-    scores: Floats  # the lead over that rival, and the score as a query would give it
-    weights: Floats  # after each update
-
-
-def judge(task: Task, weights: Floats, row: int) -> tuple[bool, int]:
-    """Whether the row is a mistake, and its best rival."""
-    rival, lead = rule.best_rival(task, weights, row)
-    margin, label = task.margin * task.one, task.labels[row]
-    if lead > margin + task.doubt:
-        return False, rival
-    if lead < margin - task.doubt:
-        return True, rival
-    beyond_margin = ties.exact_lead(task, weights, row, label, rival, task.margin) if task.doubt else 0.0
-    return rule.is_mistake(beyond_margin, label, rival, 0 if margin else task.tie), rival
+    facts: Ints  # the row, its best rival, the class predicted, and whether the weights changed
+    figures: Floats  # the lead over that rival, the score as a query would give it, and the rate
+    signs: Ints  # the y with which each vector takes the row, or 0
+    weights: Floats  # after each update: all of them or, if it is two wide, the row's alpha and the bias
 
 
-def advance(task: Task, plan: Plan, state: State, visits: Ints, record: Record) -> tuple[int, ...]:
-    """Take a step for each of `visits`, changing the state's arrays, and return its new counts."""
+def advance(task: Task, plan: Plan, state: State, record: Record) -> tuple[int, ...]:
+    """Take the plan's steps, changing the state's arrays, and return its new counts.
+
+    After them comes NONE, or the row whose kernel must be worked out before the block can go on.
+    """
     weights, pocket, lag, pending, step, updates, last_update, last_mistake, pocket_mistakes = state
-    next_look = step + plan.patience - (step - last_update) % plan.patience
-    for turn in range(len(visits)):
-        row = visits[turn]
-        if plan.fetch_ahead:
-            prefetch(task, visits, turn)
-        if plan.pick != AS_GIVEN:
-            row = pick_mistake(task, weights, plan.pick, row)
-            if row == NONE:
-                break
-        mistake, rival = judge(task, weights, row)
-        if mistake and task.curved and task.slots[row] == NONE:
-            gram.fill(task, row)
-        step += 1
-        last_mistake = step if mistake else last_mistake
-        is_update = mistake
-        if len(pending):
-            is_update = step % len(task.labels) == 0 and last_mistake > last_update
-        if len(record.visits):
-            note(task, weights, record, turn, row, rival, mistake, is_update)
+    next_look, rate, wanted = step + plan.patience - (step - last_update) % plan.patience, plan.rate, NONE
+    is_batch = len(pending) > 0
+    for turn in range(step - plan.first_step, len(plan.visits)):
+        row = int(plan.visits[turn])
+        if plan.rows_ahead:
+            fetch_row(task.rows, plan.visits[min(turn + plan.rows_ahead, len(plan.visits) - 1)])
+        if plan.pick != AS_GIVEN and (row := pick_mistake(task, weights, plan.pick, row)) == NONE:
+            break
+        if len(task.gram.lines) and task.gram.lines[row] == NONE and errs_on(task, weights, row):
+            wanted = row
+            break
+        if plan.decay != NO_DECAY:
+            rate = plan.rate / (1 + (step // len(task.labels) if plan.decay == BY_EPOCH else updates))
+        if len(record.facts):
+            record_step(task, weights, record, turn, row, rate)
 
-        if mistake and len(pending):
-            rule.update(task, pending, row, rival, 1.0)
+        is_update = rule.step(task, weights, pending if is_batch else weights, row, rate)
+        step += 1
         if is_update:
-            if len(pending):
+            last_mistake = step
+        if is_batch:
+            is_update = step % len(task.labels) == 0 and last_mistake > last_update
+        if is_update:
+            if is_batch:
                 take_batch(weights, pending, lag, step - 1.0)
-            else:
-                rule.update(task, weights, row, rival, 1.0)
-                if len(lag):
-                    rule.update(task, lag, row, rival, step - 1.0)
+            elif len(lag):
+                rule.correct(task, lag, row, rate * (step - 1.0))
             if len(pocket):
                 pocket_mistakes = pocket_if_better(task, weights, pocket, pocket_mistakes)
-            if len(record.weights):
-                copy(weights, record.weights, (updates - state.updates) * len(weights))
+            if len(record.facts):
+                record_update(task, weights, record, turn, updates - plan.first_update)
             updates, last_update, next_look = updates + 1, step, step + plan.patience
             if updates == plan.most_updates:
                 break
@@ -94,11 +93,30 @@ def advance(task: Task, plan: Plan, state: State, visits: Ints, record: Record) 
             if first_mistake(task, weights) == NONE:
                 break
             next_look += plan.patience
-    return step, updates, last_update, last_mistake, pocket_mistakes
+    return step, updates, last_update, last_mistake, pocket_mistakes, wanted
+
+
+def count_errors(task: Task, weights: Floats) -> tuple[int, int]:
+    """Count the rows that are predicted wrongly, and those that would cause an update."""
+    wrong = mistakes = 0
+    for row in range(len(task.labels)):
+        if rule.judge(task, weights, row):
+            mistakes += 1
+            wrong += int(rule.predict(task, weights, row) != task.labels[row])
+    return wrong, mistakes
+
+
+def settle_ties(task: Task, weights: Floats, rows: Ints, predicted: Ints, scores: Floats) -> None:
+    """Predict these rows one by one, and make their scores exact where they are near 0."""
+    for row in rows:
+        predicted[row] = rule.predict(task, weights, row)
+        for vector in range(len(weights)):
+            scores[row, vector] = exact.compare(task, weights, row, vector, NONE, scores[row, vector], 0.0)
 
 
 def errs_on(task: Task, weights: Floats, row: int) -> bool:
-    return judge(task, weights, row)[0]
+    """Judge a row. The rarer paths share this one compiled copy of `rule.judge`."""
+    return rule.judge(task, weights, row)
 
 
 def first_mistake(task: Task, weights: Floats) -> int:
@@ -123,38 +141,67 @@ def take_batch(weights: Floats, pending: Floats, lag: Floats, steps_before: floa
     for vector in range(len(lag)):
         for place in range(lag.shape[1]):
             lag[vector, place] += steps_before * (pending[vector, place] - weights[vector, place])
-    copy(pending, weights, 0)
+    copy(pending, weights)
 
 
 def pocket_if_better(task: Task, weights: Floats, pocket: Floats, pocket_mistakes: int) -> int:
     mistakes = 0
     for row in range(len(task.labels)):
-        mistakes += errs_on(task, weights, row)
+        mistakes += int(errs_on(task, weights, row))
         if mistakes >= pocket_mistakes:
             return pocket_mistakes
-    copy(weights, pocket, 0)
+    copy(weights, pocket)
     return mistakes
 
 
-def copy(weights: Floats, target: Floats, first_vector: int) -> None:
+def copy(weights: Floats, target: Floats) -> None:
     for vector in range(len(weights)):
         for place in range(weights.shape[1]):
-            target[first_vector + vector, place] = weights[vector, place]
+            target[vector, place] = weights[vector, place]
 
 
-def note(
-    task: Task, weights: Floats, record: Record, turn: int, row: int, rival: int, mistake: bool, update: bool
-) -> None:
-    record.visits[turn, 0], record.visits[turn, 1] = row, rival
-    record.visits[turn, 2], record.visits[turn, 3] = mistake, update
-    # Added up exactly, so that even the last digit is the same whether or not the loop is compiled.
-    label = task.labels[row]
-    record.scores[turn, 0] = lead = ties.exact_lead(task, weights, row, label, rival, 0.0)
+def record_step(task: Task, weights: Floats, record: Record, turn: int, row: int, rate: float) -> None:
+    """Record a step before it is taken. Its scores are added up exactly, so compiling changes no digit."""
+    label, predicted = int(task.labels[row]), rule.predict(task, weights, row)
     if len(weights) == 1:
-        record.scores[turn, 1] = lead * (label - rival)
+        rival, score = 1 - label, exact.exact_lead(task, weights, row, 0, NONE, 0.0)
+        lead = task.signs[0] = 2 * label - 1
+        lead *= score
     else:
-        record.scores[turn, 1] = ties.exact_lead(task, weights, row, label if lead > 0 else rival, NONE, 0.0)
+        rival = predicted if predicted != label else rule.best_class(task, weights, row, label)
+        score = exact.exact_lead(task, weights, row, predicted, NONE, 0.0)
+        lead = exact.exact_lead(task, weights, row, label, rival, 0.0)
+    facts, figures = record.facts[turn], record.figures[turn]
+    facts[0], facts[1], facts[2] = row, rival, predicted
+    figures[0], figures[1], figures[2] = lead, score, rate
+    if errs_on(task, weights, row):
+        for vector in range(len(weights)):
+            record.signs[turn, vector] = task.signs[vector]
 
 
-def prefetch(task: Task, visits: Ints, turn: int) -> None:
-    """Compiled, this has the processor fetch a coming row from memory. It changes no result."""
+def record_update(task: Task, weights: Floats, record: Record, turn: int, update: int) -> None:
+    record.facts[turn, 3], row, target = 1, record.facts[turn, 0], record.weights[update]
+    if target.shape == weights.shape:
+        copy(weights, target)
+        return
+    for vector in range(len(weights)):
+        target[vector, 0] = 0.0 if task.first_alpha == NONE else weights[vector, task.first_alpha + row]
+        target[vector, 1] = weights[vector, BIAS]
+
+
+def fetch_row(rows: Rows, row: int) -> None:
+    """Have a coming row brought from memory, which on large data is what the loop mostly waits for."""
+    x = rows.dense[row]
+    for term in range(0, len(x), _CACHE_LINE):
+        prefetch(x, term)
+    prefetch(x, len(x) - 1)
+    if rows.sparse.width:
+        for cell in range(rows.sparse.starts[row], rows.sparse.starts[row + 1], _CACHE_LINE):
+            prefetch(rows.sparse.values, cell)
+            prefetch(rows.sparse.columns, cell)
+    for tree in range(0, rows.leaves.shape[1], 4 * _CACHE_LINE):
+        prefetch(rows.leaves[row], tree)
+
+
+def prefetch(array: Floats | Ints, place: int) -> None:
+    """Ask the processor for an item ahead of time, once compiled. It changes no result."""

@@ -9,11 +9,11 @@ import numpy as np
 from perceptron_repl.data.arrays import Ints
 from perceptron_repl.data.randomness import ORDER, draws
 from perceptron_repl.errors import PerceptronError
-from perceptron_repl.learn import jit, loop
+from perceptron_repl.learn import compile, loop
 
 
 class Sampler:
-    """The rows to deal from, and the seed."""
+    """It holds the rows to draw from, and the seed."""
 
     def __init__(self, labels: Ints, seed: int) -> None:
         self.labels, self.rows, self.seed = labels, len(labels), seed
@@ -23,24 +23,16 @@ class Sampler:
 
     @cached_property
     def by_class(self) -> tuple[Ints, Ints, Ints]:
-        """The rows sorted by class, and where each class that has rows starts, and its size."""
+        """Return the rows sorted by class, and the start and the size of each class that has rows."""
         sizes = np.bincount(self.labels)
         sizes = sizes[sizes > 0]
         return self.labels.argsort(kind="stable").astype(np.uint32), sizes.cumsum() - sizes, sizes
 
 
-def scale_to_rows(bits: Ints, rows: int) -> None:
-    for turn in range(len(bits)):
-        bits[turn] = bits[turn] * rows >> 32
-
-
-_scale_to_rows = jit.Loop(scale_to_rows)
-
-
 def _random(sampler: Sampler, first: int, count: int) -> Ints:
-    visits = sampler.bits(first, count)
-    _scale_to_rows(visits, sampler.rows)
-    return visits
+    visits = np.multiply(sampler.bits(first, count), sampler.rows, dtype=np.uint64)
+    visits >>= 32
+    return visits.astype(np.uint32)
 
 
 def _cyclic(sampler: Sampler, first: int, count: int) -> Ints:
@@ -51,12 +43,12 @@ def shuffle(bits: Ints, rows: int) -> None:
     """Turn each epoch's random bits into an order of the rows, by Fisher and Yates."""
     for epoch in range(0, len(bits), rows):
         for row in range(rows):
-            place = epoch + (bits[epoch + row] * (row + 1) >> 32)
+            place = epoch + (int(bits[epoch + row]) * (row + 1) >> 32)
             bits[epoch + row] = bits[place]
             bits[place] = row
 
 
-_shuffle = jit.Loop(shuffle)
+_shuffle = compile.Loop(shuffle)
 
 
 def _shuffled(sampler: Sampler, first: int, count: int) -> Ints:
@@ -70,7 +62,7 @@ def _shuffled_once(sampler: Sampler, first: int, count: int) -> Ints:
 
 
 def _balanced(sampler: Sampler, first: int, count: int) -> Ints:
-    """A random class, and then a random row of it."""
+    """Draw a random class, and then a random row of it."""
     rows, starts, sizes = sampler.by_class
     bits = sampler.bits(2 * first, 2 * count).astype(np.int64)
     classes = bits[::2] * len(sizes) >> 32
@@ -118,7 +110,7 @@ class Schedule:
         self._stretch: tuple[int, Ints] = (0, np.empty(0, np.uint32))
 
     def after(self, step: int, most: int) -> Ints:
-        """The visits that follow `step`: at least one, and at most `most`."""
+        """Return the visits that follow `step`: at least one, and at most `most`."""
         first, visits = self._stretch
         if self.order.repeats and len(visits) >= most:  # the last stretch will serve again
             first = step - step % self.period

@@ -2,29 +2,61 @@
 
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from perceptron_repl import progress
 from perceptron_repl.data import classes
-from perceptron_repl.data.arrays import Floats
+from perceptron_repl.data.arrays import Floats, Ints, Mask
 from perceptron_repl.data.dataset import Dataset
 from perceptron_repl.data.randomness import START, Rng, seed_or_fresh
 from perceptron_repl.errors import PerceptronError
-from perceptron_repl.learn import jit, loop
-from perceptron_repl.learn.forms import form_for
+from perceptron_repl.learn import compile, loop
+from perceptron_repl.learn.calibration import Calibration
+from perceptron_repl.learn.form import Kernelised, form_for
 from perceptron_repl.learn.loop import Plan, Record, State
-from perceptron_repl.learn.model import Model, Outcome, Verdict
+from perceptron_repl.learn.model import Model, Outcome, Verdict, cost_of_row, finite
 from perceptron_repl.learn.order import Schedule
-from perceptron_repl.learn.settings import Settings
-from perceptron_repl.learn.steps import Steps, read_steps
+from perceptron_repl.learn.settings import DECAYS, Settings
+from perceptron_repl.learn.task import NONE
 
 ENDLESS = 2**62
 MOST_CHECKPOINTS = 64
 _MOST_WEIGHTS_REMEMBERED = 1 << 22
+# A block is about a tenth of a second of work at most, so that Ctrl-C is heard at once.
+_INTERPRETED_BLOCK, _COMPILED_BLOCK, _MOST_STEPS_IN_BLOCK = 1 << 16, 1 << 27, 1 << 18
+_CACHED_CELLS = 200_000  # rows that have more do not all stay in the processor's cache
 _UNUSED = np.empty((0, 0))
-_NO_RECORD = Record(np.empty((0, 0), np.int64), _UNUSED, _UNUSED)
-_advance = jit.Loop(loop.advance)
+_advance = compile.Loop(loop.advance)
+
+
+def _record(steps: int, vectors: int, width: int) -> Record:
+    facts, signs = np.zeros((steps, 4), np.int64), np.zeros((steps, vectors), np.int8)
+    return Record(facts, np.zeros((steps, 3)), signs, np.empty((steps, vectors, width)))
+
+
+_NO_RECORD = _record(0, 0, 0)
+
+
+class Steps(NamedTuple):
+    """A stretch of the log, with an entry for each step. Classes are places in the schema's answers."""
+
+    step: Ints
+    row: Ints  # from 0
+    rival: Ints
+    predicted: Ints
+    score: Floats  # as a query would give it
+    lead: Floats  # of the row's own class over its rival; of two classes, y times the score
+    rate: Floats
+    signs: Ints  # the y with which each vector takes the row, or 0
+    mistake: Mask
+    updated: Mask  # the same, but for the batch rule
+    weights: Floats  # the loop's, after each of the updates; see `Record`
+
+    def only(self, kept: Mask) -> "Steps":
+        return Steps._make([*(column[kept] for column in self[:-1]), self.weights])
 
 
 class Run:
@@ -35,16 +67,17 @@ class Run:
         self.seed = seed_or_fresh(seed) if settings.is_random else seed or 0
         self.schedule = Schedule(settings.order, data.targets, self.seed)
         self.start = (
-            _random_start(data, self.seed) if isinstance(settings.start, str) else settings.start or ()
+            _random_start(data.with_pairs if settings.pairs else data, self.seed) if isinstance(settings.start, str) else settings.start or ()
         )
-        self.form = form_for(data, settings, self.start)
+        self.form = form_for(data, settings, self.start, self.seed)
         self.state = self._first_state()
         self._checkpoints, self._gap = [self.state], 1
         self._most_checkpoints = min(
-            max(_MOST_WEIGHTS_REMEMBERED // self.state.weights.size, 4), MOST_CHECKPOINTS
+            max(_MOST_WEIGHTS_REMEMBERED // self.state.weights.size, 2), MOST_CHECKPOINTS
         )
         self._recent: deque[State] = deque(maxlen=self._most_checkpoints // 8 + 1)
         self._judged: tuple[State, Outcome] | None = None
+        self._calibrated: tuple[int, Calibration | None] = 0, None
 
     def _first_state(self) -> State:
         weights, keep = self.form.first_weights(), self.settings.keep
@@ -53,17 +86,17 @@ class Run:
             pocket=weights if keep == "pocket" else _UNUSED,
             lag=np.zeros_like(weights) if keep == "average" else _UNUSED,
             pending=weights if self.settings.batch else _UNUSED,
-            pocket_mistakes=self.form.model(weights).judge(self.data).mistakes if keep == "pocket" else 0,
+            pocket_mistakes=self.form.verdict(weights).mistakes if keep == "pocket" else 0,
         )
 
     def carried_on(self, data: Dataset) -> "Run":
-        """A run on edited data: from these weights where the form allows, else from the start."""
+        """Return a run on edited data: from these weights where the form allows, else from the start."""
         settings, planes = self.settings, self.model_at(self.state).planes
         if not isinstance(settings.order, str) and len(data) != len(self.data):
             settings = settings._replace(order="cyclic")  # the listed rows are no longer the same ones
-        if settings.form == "dual" or planes is None:
+        if settings.form == "dual" or planes is None or not data.schema.encoder.is_drawable:
             return Run(data, settings, self.seed)
-        is_same_task = data.schema.answers == self.data.schema.answers
+        is_same_task = (data.schema.answers, data.schema.encoder.terms) == (self.form.schema.answers, self.form.schema.encoder.terms)
         start = tuple(planes.ravel().tolist()) if is_same_task and planes.any() else None
         return Run(data, settings._replace(start=start), self.seed)
 
@@ -87,65 +120,82 @@ class Run:
             self._judged = self.state, self._judged[1]._replace(steps=step)
 
     def state_at(self, step: int = ENDLESS, updates: int = ENDLESS, until_settled: bool = False) -> State:
-        """Where `seek` would go."""
+        """Return the state that `seek` would go to."""
         return deque(self._walk(step, updates, until_settled or step == ENDLESS), maxlen=1)[0]
 
-    def replay(self, after: int, last: int) -> Iterator[Steps]:
-        """The log from the step after `after` to `last`."""
+    def replay(self, after: int, last: int, with_weights: bool = False) -> Iterator[Steps]:
+        """Yield the log from the step after `after` to `last`."""
         state = self.state_at(after)
-        vectors, size = state.weights.shape
+        vectors, width = len(state.weights), state.weights.shape[1] if with_weights else 2
         while state.step < last:
-            room = min(last - state.step, 1 << 13, (1 << 20) // state.weights.size + 1)
-            record = Record(
-                np.empty((room, 4), np.int64), np.zeros((room, 2)), np.empty((room * vectors, size))
-            )
-            before, (state, _) = state, self._block(state, room, last, record=record)
-            if state.step == before.step:
+            record = _record(min(last - state.step, 1 << 13, (1 << 20) // (vectors * width) + 1), vectors, width)
+            before, (state, _) = state, self._block(state, len(record.facts), last, record=record)
+            if not (taken := state.step - before.step):
                 return
-            yield read_steps(record, self.form, before, state)
+            (rows, rivals, predicted, updated), signs = record.facts[:taken].T, record.signs[:taken]
+            leads, scores = finite(self.form.scores(record.figures[:taken, :2])).T
+            yield Steps(
+                step=np.arange(before.step, state.step) + 1,
+                row=rows,
+                rival=rivals,
+                predicted=predicted,
+                score=scores,
+                lead=leads,
+                rate=self.form.rates(record.figures[:taken, 2]),
+                signs=signs,
+                mistake=signs.any(axis=1),
+                updated=updated > 0,
+                weights=record.weights[: state.updates - before.updates],
+            )
 
     def model_at(self, state: State) -> Model:
-        """The weights as they stand there, whatever is kept."""
+        """Return the model of the weights as they stand there, whatever is kept."""
         return self.form.model(state.weights)
 
-    def _kept(self, state: State) -> tuple[Floats, int]:
-        """The weights to keep, and of how many steps they are the sum."""
+    def kept_at(self, state: State) -> tuple[Floats, int]:
+        """Return the weights to keep, and of how many steps they are the sum."""
         if len(state.lag) and state.step:
             return state.weights * state.step - state.lag, state.step
         return state.pocket if len(state.pocket) else state.weights, 1
 
     @property
     def model(self) -> Model:
-        """The kept model."""
-        return self.form.model(*self._kept(self.state))
+        """Return the kept model."""
+        return self._with_calibration(self.form.model(*self.kept_at(self.state)))
 
     @property
     def outcome(self) -> Outcome:
         state = self.state
         if self._judged is None or self._judged[0] is not state:
-            (model, verdict), settings = (
-                self.form.judged(*self._kept(state)),
-                self.settings._replace(seed=self.seed),
-            )
-            epoch, alpha = self.epoch_of(state.last_update), self.form.alpha(state.weights)
+            model, verdict = self.form.judged(*self.kept_at(state))
+            settings, epoch = self.settings._replace(seed=self.seed), self.epoch_of(state.last_update)
+            alpha = self.form.alpha(state.weights)
             self._judged = state, Outcome(model, settings, state.step, state.updates, epoch, verdict, alpha)
-        return self._judged[1]
+        return self._judged[1]._replace(model=self._with_calibration(self._judged[1].model))
+
+    def calibrate(self, calibration: Calibration | None) -> None:
+        """Give probabilities to the kept model at this step. They would not hold at any other."""
+        self._calibrated = self.state.step, calibration
+
+    def _with_calibration(self, model: Model) -> Model:
+        step, calibration = self._calibrated
+        return replace(model, calibration=calibration) if calibration and step == self.state.step else model
 
     def verdict_at(self, state: State) -> Verdict:
-        """On the weights as they stand there, whatever is kept."""
-        if state is self.state and self.settings.keep == "last":
+        """Judge the weights as they stand there, whatever is kept, on the rows as training has them."""
+        if state is self.state and self.settings.keep == "last" and not self.settings.clip:
             return self.outcome.verdict
-        return self.form.judged(state.weights)[1]
+        return self.form.verdict(state.weights)
 
     def is_settled(self, state: State) -> bool:
-        """Whether no row that the order can visit would cause another update."""
+        """Say whether no row that the order can visit would cause another update."""
         order = self.settings.order
         if isinstance(order, str):
             return self.verdict_at(state).separated
-        return self.model_at(state).judge(self.data.subset(np.array(order) - 1)).separated
+        return self.model_at(state).judge(self.form.data.subset(np.array(order) - 1)).separated
 
     def _walk(self, step: int, updates: int, until_settled: bool) -> Iterator[State]:
-        """The nearest known state, and then one state for each block up to the goal."""
+        """Yield the nearest known state, and then one state for each block up to the goal."""
         known = (*self._checkpoints, *self._recent, self.state)
         state = max((each for each in known if _is_on_way(each, step, updates)), key=lambda each: each.step)
         first = state.step
@@ -171,25 +221,42 @@ class Run:
         until_settled: bool = False,
         record: Record = _NO_RECORD,
     ) -> tuple[State, bool]:
-        """Take up to `room` steps on the way to `last`. Also says if the run has found itself at its end."""
-        order, rows, task = self.schedule.order, len(self.data), self.form.task
+        """Take up to `room` steps on the way to `last`, and say if the run has found itself at its end."""
+        order, rows = self.schedule.order, len(self.data)
         scans = order.pick != loop.AS_GIVEN or len(state.pocket) > 0
-        cost = jit.step_cost(task, scans, is_recorded=record is not _NO_RECORD)
-        steps = jit.steps_in_block(cost, room, ahead=last - state.step, may_end=until_settled or scans)
-        visits = self.schedule.after(state.step, steps)
-        plan = Plan(
-            order.pick, updates, rows if until_settled else ENDLESS, jit.should_fetch(task, order.repeats)
-        )
-
-        arrays = [jit.aligned_copy(each) if len(each) else each for each in state[:4]]
+        cost = self._step_cost(scans, is_recorded=record is not _NO_RECORD)
+        compile.expect(cost * (last - state.step), may_end_soon=until_settled or scans)
+        budget = _COMPILED_BLOCK if compile.is_compiling() else _INTERPRETED_BLOCK
+        visits = self.schedule.after(state.step, min(room, budget // cost + 1, _MOST_STEPS_IN_BLOCK))
         task = self.form.task_for(state.weights, len(visits) + rows * len(state.pending))
-        counts = _advance(task, plan, State._make([*arrays, *state[4:]]), visits, record)
-        new = State._make([*arrays, *counts][: len(state)])
-
+        is_far = task.rows.cells > _CACHED_CELLS and self.settings.order != "cyclic" and order.pick == loop.AS_GIVEN
+        plan = Plan(
+            visits,
+            first_step=state.step,
+            first_update=state.updates,
+            rate=float(self.form.rate),
+            decay=DECAYS.get(self.settings.decay or "", loop.NO_DECAY),
+            pick=order.pick,
+            most_updates=updates,
+            patience=rows if until_settled else ENDLESS,
+            rows_ahead=min(12, 2 + 256 * rows // task.rows.cells) if is_far else 0,
+        )
+        arrays = [each.copy() for each in state[:4]]
+        *counts, wanted = _advance(task, plan, State._make([*arrays, *state[4:]]), record)
+        while wanted != NONE and isinstance(self.form, Kernelised):
+            self.form.fill_gram(wanted)
+            *counts, wanted = _advance(task, plan, State._make([*arrays, *counts]), record)
+        new = State._make([*arrays, *counts])
         cut_short = new.step - state.step < len(visits) and new.updates < updates
         is_listed = not isinstance(self.settings.order, str)
         stuck = until_settled and is_listed and new.step - new.last_update >= self.schedule.period
         return new, cut_short or stuck
+
+    def _step_cost(self, scans: bool, is_recorded: bool) -> int:
+        """Return about how many multiplications a step takes. `scans` says that it may judge every row."""
+        rows, judging = len(self.data), cost_of_row(self.form.task)
+        terms = rows if self.settings.has_kernel else self.form.rows.cells // rows
+        return judging * (1 + scans * rows // 2) + terms // 2 + is_recorded * (3 * judging + 12 * terms)
 
     def _remember(self, state: State) -> None:
         self._recent.append(state)
@@ -217,6 +284,6 @@ def _check_trainable(data: Dataset, settings: Settings) -> None:
 
 
 def _random_start(data: Dataset, seed: int) -> tuple[float, ...]:
-    """Hundredths from -0.5 to 0.5."""
+    """Draw hundredths from -0.5 to 0.5."""
     hundredths = Rng(seed, START).uniform(data.schema.vectors * (data.schema.encoder.width + 1)) * 101 // 1
     return tuple(((hundredths - 50) / 100).tolist())

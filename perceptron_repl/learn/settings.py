@@ -1,6 +1,7 @@
 """The settings of a run. Flags, checks, help, Python's parameters and the model file follow this table."""
 
 from collections.abc import Callable
+from functools import partial
 from numbers import Integral, Real
 from typing import Annotated, Any, NamedTuple
 
@@ -9,10 +10,15 @@ import numpy as np
 from perceptron_repl.data import numerals
 from perceptron_repl.data.limits import MAX_MAGNITUDE
 from perceptron_repl.errors import PerceptronError
+from perceptron_repl.learn.loop import BY_EPOCH, BY_UPDATE
 from perceptron_repl.learn.order import ORDERS
+from perceptron_repl.learn.task import ALL_RIVALS, BEST_RIVAL, ONE_VS_REST
+from perceptron_repl.learn.trees import MAX_TREES, USUAL_TREES
 from perceptron_repl.wording import suggestion
 
 TIES = {"mistake": 0, "negative": -1, "positive": 1}  # as `Task.tie` has them
+MULTICLASS = {"best": BEST_RIVAL, "all": ALL_RIVALS, "one-vs-rest": ONE_VS_REST}
+DECAYS = {"epoch": BY_EPOCH, "update": BY_UPDATE}
 MAX_DEGREE = 20
 
 
@@ -80,10 +86,13 @@ _MARGIN = About(
 _BATCH = About("", "add up each epoch's mistakes as one update", check=_flag)
 _KEEP = About("WHICH", "the last, pocket (best so far) or average weights", ("last", "pocket", "average"))
 _FORM = About("FORM", "primal, or dual: alpha and inner products", ("primal", "dual"))
-_KERNEL = About("KERNEL", "linear, or poly or rbf for a curved boundary", ("linear", "poly", "rbf"))
-_DEGREE = About(
-    "N", "of the poly kernel (2)", (), numerals.parse_whole, lambda value: count(value, 1, MAX_DEGREE)
-)
+_KERNEL = About("KERNEL", "linear, or poly, rbf or trees for a curve", ("linear", "poly", "rbf", "trees"))
+_DEGREE = About("N", "of the poly kernel (2)", (), numerals.parse_whole, partial(count, least=1, most=MAX_DEGREE))
+_TREES = About("N", f"how many trees ({USUAL_TREES})", (), numerals.parse_whole, partial(count, least=1, most=MAX_TREES))
+_MULTICLASS = About("WHO", "who loses a row: the best rival, all, or one-vs-rest", tuple(MULTICLASS))
+_DECAY = About("WHEN", "the rate falls as 1/(1 + t), with each epoch or update", tuple(DECAYS))
+_CLIP = About("", "in training, pull far outliers in", check=_flag)
+_PAIRS = About("", "text also gives a term for each two neighbouring words", check=_flag)
 _GAMMA = About(
     "X", "of the rbf kernel (1 / (features * variance))", parse=numerals.parse_number, check=_positive
 )
@@ -104,30 +113,41 @@ class Settings(NamedTuple):
     kernel: Annotated[str, _KERNEL] = "linear"
     degree: Annotated[int | None, _DEGREE] = None
     gamma: Annotated[float | None, _GAMMA] = None
+    trees: Annotated[int | None, _TREES] = None
     scale: Annotated[bool, _SCALE] = False
+    clip: Annotated[bool, _CLIP] = False
+    pairs: Annotated[bool, _PAIRS] = False
+    multiclass: Annotated[str, _MULTICLASS] = "best"
+    decay: Annotated[str | None, _DECAY] = None
 
     @property
     def is_curved(self) -> bool:
         return self.kernel != "linear"
 
     @property
+    def has_kernel(self) -> bool:
+        """Say whether it curves by inner products, which takes the dual form. Trees are primal."""
+        return self.kernel in ("poly", "rbf")
+
+    @property
     def is_random(self) -> bool:
-        """Whether the seed plays a part."""
-        return self.start == "random" or (isinstance(self.order, str) and ORDERS[self.order].is_random)
+        """Say whether the seed plays a part."""
+        has_random_order = isinstance(self.order, str) and ORDERS[self.order].is_random
+        return has_random_order or self.start == "random" or self.kernel == "trees"
 
     @property
     def has_start(self) -> bool:
         return any(self.start or ())
 
     def changed(self, *always: str) -> dict[str, Any]:
-        """Those that are not the defaults."""
+        """Return the settings that are not the defaults, and those that are named."""
         values = self._asdict().items()
         return {
             name: value for name, value in values if value != self._field_defaults[name] or name in always
         }
 
     def typed(self, *always: str) -> str:
-        """As options on a command line, leaving out defaults and a seed that plays no part."""
+        """Write them as options on a command line, leaving out defaults and a seed that plays no part."""
         options = []
         for name, value in self.changed(*always).items():
             parts = value if isinstance(value, tuple) else (value,)
@@ -154,7 +174,7 @@ def checked(name: str, value: Any, check: Callable[[Any], Any] | None, words: tu
 
 
 def settings_from(**given: Any) -> Settings:
-    """The defaults plus whatever is given and not None."""
+    """Check and return the defaults plus whatever is given and not None."""
     values = {
         name: checked(name, value, ABOUT[name].check, ABOUT[name].words)
         for name, value in given.items()
@@ -163,23 +183,23 @@ def settings_from(**given: Any) -> Settings:
     settings = Settings(**values)
     _refuse_odd_mixes(settings)
     return settings._replace(
-        form="dual" if settings.is_curved or settings.form == "dual" else None,
+        form="dual" if settings.has_kernel or settings.form == "dual" else None,
         # A batch is every row once, which rows drawn at random are not.
         order="cyclic" if settings.batch and settings.order == "random" else settings.order,
     )
 
 
 def _refuse_odd_mixes(settings: Settings) -> None:
-    if settings.is_curved and settings.form == "primal":
-        raise PerceptronError(f"--kernel {settings.kernel} cannot go with --form primal. Leave --form out.")
-    for name, kernel in (("degree", "poly"), ("gamma", "rbf")):
+    if settings.is_curved and settings.form == ("primal" if settings.has_kernel else "dual"):
+        raise PerceptronError(f"--kernel {settings.kernel} cannot go with --form {settings.form}. Leave --form out.")
+    for name, kernel in (("degree", "poly"), ("gamma", "rbf"), ("trees", "trees")):
         if getattr(settings, name) is not None and settings.kernel != kernel:
             raise PerceptronError(
                 f"--{name} goes only with --kernel {kernel}. Add that, or leave --{name} out."
             )
     if settings.has_start and (settings.is_curved or settings.form == "dual"):
         dual = f"--kernel {settings.kernel}" if settings.is_curved else "--form dual"
-        raise PerceptronError(f"--start cannot go with {dual}, which starts from alpha = 0. Leave one out.")
+        raise PerceptronError(f"--start cannot go with {dual}, which starts from 0. Leave one out.")
     if settings.batch and settings.order in ("balanced", "first-mistake", "random-mistake"):
         raise PerceptronError(
             f"--batch scores every row once, so it cannot go with --order {settings.order}."

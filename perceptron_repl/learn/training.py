@@ -27,7 +27,7 @@ def check_steps(steps: int) -> int:
 
 
 def averaging_steps(rows: int) -> int:
-    """20 epochs. A few rows need more, and on very many the average settles sooner."""
+    """Return the steps of 20 epochs. A few rows need more, and on very many the average settles sooner."""
     return max(min(20, max(2, 2_000_000 // rows)) * rows, 2000)
 
 
@@ -67,6 +67,6 @@ def next_updates(run: Run, count: int) -> None:
 
 
 def updates_to_end(run: Run, most_steps: int) -> int | None:
-    """How many updates the run makes in all, if it makes its last within so many steps."""
+    """Return how many updates the run makes in all, if it makes its last within so many steps."""
     end = run.state_at(max(most_steps, run.state.step), until_settled=True)
     return end.updates if run.is_settled(end) else None
