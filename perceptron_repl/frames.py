@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from perceptron_repl.data import numerals, strings
-from perceptron_repl.data.arrays import Floats, length_bound
-from perceptron_repl.data.dataset import default_names
-from perceptron_repl.data.encoder import GAP_MARKS, Encoder
+from perceptron_repl.data.encoder import Encoder, Values, of_numbers
+from perceptron_repl.data.features import GAP_MARKS
+from perceptron_repl.data.features import Number as NumberFeature
 from perceptron_repl.data.limits import MAX_MAGNITUDE, check_size
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.tables import encoding
@@ -19,8 +19,6 @@ from perceptron_repl.tables.features import FEW_ROWS, why_not_feature
 from perceptron_repl.tables.table import Table
 from perceptron_repl.tables.words import Notation
 from perceptron_repl.wording import listing
-
-_MOST_CELLS_COPIED = 100_000
 
 
 class WrongType(PerceptronError, TypeError):
@@ -33,23 +31,23 @@ def column_names(X: Any) -> tuple[str, ...] | None:
     return names if names and all(isinstance(name, str) for name in names) else None
 
 
-def learn_from(X: Any) -> tuple[Encoder, Floats, float | None]:
-    """Clean numbers pass through without a copy, and with their `length_bound`."""
+def learn_from(X: Any) -> tuple[Encoder, Values]:
+    """Return an unfitted encoder and the values of X. Clean numbers pass through without a copy."""
     table = _table(X)
-    names = column_names(X) or default_names(table.shape[1])
+    numbered = of_numbers(table.shape[1])
+    names = column_names(X) or numbered.names
     if hasattr(X, "columns") and len(set(names)) < len(names):
         raise PerceptronError("X has two columns of one name. Rename one.")
     if clean := _clean(table):
-        return Encoder(names, seen=_own(clean[0], table)), *clean
+        return Encoder(tuple(map(NumberFeature, names))) if column_names(X) else numbered, clean
     columns = list(_columns(table, names))
     if column_names(X):
         names, columns = _features_among(names, columns)
     kinds = list(map(encoding.kind_of, columns))
     _check_words(columns, kinds, names)
-    check_size(len(table), sum(map(encoding.term_count, columns, kinds)))
-    encoder = encoding.encoder_for(names, columns, kinds, fills=True)
-    x = encoding.encoded(columns, encoder).whole()
-    return encoder.fitted_to(x), x, None
+    check_size(len(table), len(columns))
+    encoder = encoding.encoder_for(names, kinds, fills=True)
+    return encoder, encoding.values_of(columns, encoder)
 
 
 def _features_among(names: tuple[str, ...], columns: list[Column]) -> tuple[tuple[str, ...], list[Column]]:
@@ -62,16 +60,9 @@ def _features_among(names: tuple[str, ...], columns: list[Column]) -> tuple[tupl
     return tuple(names[place] for place in kept), [columns[place] for place in kept]
 
 
-def _own(x: Floats, given: Any) -> Floats:
-    """Rows for the medians, which are taken later. The caller may change theirs, so a sample is copied."""
-    if not np.may_share_memory(x, given):
-        return x
-    return x[:: min((x.size - 1) // _MOST_CELLS_COPIED, len(x) // 100) + 1].copy()
-
-
-def read_like(X: Any, encoder: Encoder, named: bool) -> Floats:
+def read_like(X: Any, encoder: Encoder, named: bool) -> Values:
     """`named` says whether the training data had names, by which a data frame's columns are then matched."""
-    features = encoder.features
+    features = encoder.names
     if named and (names := column_names(X)) and names != features:
         if missing := sorted(set(features) - set(names), key=features.index):
             raise PerceptronError(f"X has no column {listing(missing)}.")
@@ -82,14 +73,14 @@ def read_like(X: Any, encoder: Encoder, named: bool) -> Floats:
             f"X has {table.shape[1]} features, but Perceptron is expecting {len(features)} features "
             f"as input: {listing(features)}."
         )
-    if not encoder.categories and (clean := _clean(table)):
-        return clean[0]
+    if not encoder.sparse and (clean := _clean(table)):
+        return clean
     columns = list(_columns(table, features))
     _check_words(columns, encoding.kinds_in(encoder), features)
-    encoded = encoding.encoded(columns, encoder)
-    if encoded.lacking.any():
-        raise PerceptronError(f"Row {encoded.lacking.argmax()} of X has NaN, and this model fills no gaps.")
-    return encoded.whole()
+    values = encoding.values_of(columns, encoder)
+    if (lacking := encoding.lacking_rows(values, encoder)).any():
+        raise PerceptronError(f"Row {lacking.argmax()} of X has NaN, and this model fills no gaps.")
+    return values
 
 
 def _table(X: Any) -> Any:
@@ -120,12 +111,12 @@ def _is_plain(kind: Any, letters: str) -> bool:
     return isinstance(kind, np.dtype) and kind.kind in letters
 
 
-def _clean(table: Any) -> tuple[Floats, float] | None:
+def _clean(table: Any) -> Values | None:
     """One fast pass clears nearly all data: the sum of squares is small only if every value is."""
     if type(table) is not np.ndarray or table.dtype.kind not in "fiub":
         return None
-    x = table.astype(float, order="C", copy=False)
-    return (x, longest) if (longest := length_bound(x)) <= MAX_MAGNITUDE else None
+    values = Values(table.astype(float, order="C", copy=False))
+    return values if values.length_bound <= MAX_MAGNITUDE else None
 
 
 def _columns(table: Any, names: Sequence[str]) -> Iterator[Column]:

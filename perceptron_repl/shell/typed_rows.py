@@ -12,6 +12,7 @@ from perceptron_repl import files
 from perceptron_repl.data import classes, strings
 from perceptron_repl.data.dataset import Dataset, Schema, dataset_of
 from perceptron_repl.data.encoder import Encoder
+from perceptron_repl.data.features import Category, Number
 from perceptron_repl.errors import PerceptronError
 
 
@@ -35,10 +36,7 @@ def _as_found(path: Path) -> bytes:
 def keep(data: Dataset) -> None:
     """Where the file cannot be written, the rows last only as long as the session."""
     schema, path = data.schema, files.state_folder() / "last.json"
-    cells = data.x[data.private :].tolist()
-    for feature, values in schema.encoder.categories.items():
-        for row in cells:
-            row[feature] = values[int(row[feature])]
+    cells = list(map(list, zip(*data.cells(np.arange(data.private, len(data))), strict=True)))
     labels = [schema.classes[code] for code in data.codes[data.private :]]
     positive = None if schema.positive is None else schema.classes[schema.positive]
     rows = Rows(
@@ -58,32 +56,29 @@ def keep(data: Dataset) -> None:
 def last() -> Dataset:
     try:
         return _dataset(msgspec.json.decode(_as_found(files.state_folder() / "last.json"), type=Rows))
-    except (ValueError, IndexError, msgspec.MsgspecError) as error:
+    except (ValueError, TypeError, IndexError, msgspec.MsgspecError) as error:
         raise PerceptronError(
             "No rows were kept from an earlier session. For a file of that name, type `load ./last`."
         ) from error
 
 
 def _dataset(rows: Rows) -> Dataset:
-    x, categories = np.empty((len(rows.labels), len(rows.features))), {}
-    for feature, (_, *column) in enumerate(zip(rows.features, *rows.cells, strict=True)):
-        if isinstance(column[0], str):
-            values, x[:, feature] = np.unique(column, return_inverse=True)
-            categories[feature] = tuple(map(strings.printable, values.tolist()))
-        else:
-            x[:, feature] = column
+    heads = map(strings.printable, rows.features)
+    kinds = (Category if isinstance(cell, str) else Number for cell in rows.cells[0])
+    encoder = Encoder(tuple(kind(name) for kind, name in zip(kinds, heads, strict=True)))
+    cells = [
+        [strings.printable(cell) if isinstance(cell, str) else cell for cell in row] for row in rows.cells
+    ]
     labels = list(map(strings.printable, rows.labels))
     names = tuple(dict.fromkeys(labels))
     positive = (
         names.index(rows.positive) if rows.positive and len(names) > 1 else classes.default_positive(names)
     )
-    schema = Schema(
-        Encoder(tuple(map(strings.printable, rows.features)), categories), rows.label, names, positive
-    )
+    schema = Schema(encoder, rows.label, names, positive)
     return dataset_of(
         "last",
         schema,
-        x,
+        encoder.from_cells(cells),
         np.array(list(map(names.index, labels))),
         has_fractions=rows.has_fractions,
         has_typed_rows=True,

@@ -1,19 +1,21 @@
 """From a table to a dataset, with a note of every choice made on the way."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from perceptron_repl.data import classes, numerals, strings
 from perceptron_repl.data.arrays import Mask
 from perceptron_repl.data.dataset import Dataset, Origin, Schema, dataset_of
-from perceptron_repl.data.encoder import MISSING, Encoder
+from perceptron_repl.data.encoder import Encoder, Values
+from perceptron_repl.data.features import MISSING, Flag
 from perceptron_repl.data.limits import check_size
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.tables import classing, encoding
 from perceptron_repl.tables.classing import NO_CLASS, Labels
 from perceptron_repl.tables.column import CATEGORY, Column
-from perceptron_repl.tables.columns import Roles, choose, listed, spans
+from perceptron_repl.tables.columns import Roles, choose, spans
 from perceptron_repl.tables.damage import damage
 from perceptron_repl.tables.options import AmbiguousInput, Options
 from perceptron_repl.tables.table import Table
@@ -34,9 +36,9 @@ def to_dataset(table: Table, options: Options, name: str, is_private: bool) -> D
     kept = labels.codes != NO_CLASS
     columns = [table[place] for place in roles.features]
     columns = columns if kept.all() else [column.rows(kept) for column in columns]
-    _check_terms(table, roles, columns, kinds, options)
-    encoder = encoding.encoder_for(roles.features.values(), columns, kinds, fills=options.gaps == "fill")
-    features = encoding.encoded(columns, encoder)
+    check_size(len(columns[0]), len(columns))
+    encoder = encoding.encoder_for(roles.features.values(), kinds, fills=options.gaps == "fill")
+    values = encoding.values_of(columns, encoder)
 
     named = table.header is not None and not table.is_numbered
     origin = Origin(
@@ -49,6 +51,11 @@ def to_dataset(table: Table, options: Options, name: str, is_private: bool) -> D
     )
     positive = classing.positive_of(labels.names, options)
     schema = Schema(encoder, table.title(roles.label), tuple(labels.names), positive, others, origin)
+    private = len(values) if is_private else 0
+    data = dataset_of(
+        strings.tidy(name), schema, values, labels.codes[kept], skipped=skipped, private=private
+    )
+    encoder = data.schema.encoder
     notes = (
         f"Label: {schema.label}.",
         *labels.notes,
@@ -56,13 +63,15 @@ def to_dataset(table: Table, options: Options, name: str, is_private: bool) -> D
         *_slips(table, labels),
         *_feature_notes(table, roles, encoder),
         *_stand_ins(columns, encoder),
-        *gap_notes(features.filled, encoder),
+        *gap_notes(gap_counts(values, encoder), encoder),
         *skip_notes,
         *table.notes,
     )
-    x, codes, filled = features.whole(), labels.codes[kept], sum(features.filled.values())
-    details = {"skipped": skipped, "notes": notes, "filled": filled, "private": len(x) if is_private else 0}
-    return dataset_of(strings.tidy(name), schema, x, codes, **details)
+    return replace(data, notes=notes)
+
+
+def gap_counts(values: Values, encoder: Encoder) -> dict[int, int]:
+    return {at: int(np.count_nonzero(gaps)) for at, gaps in encoder.gaps(values).items()}
 
 
 def check_numbers(
@@ -77,7 +86,7 @@ def gap_notes(filled: Mapping[int, int], encoder: Encoder) -> Iterator[str]:
     for is_category, filling in ((False, "the training median"), (True, f"the value `{MISSING}`")):
         counts = {at: count for at, count in filled.items() if (at in encoder.categories) == is_category}
         if counts:
-            where = listing((f"{encoder.features[at]} ({count:,})" for at, count in counts.items()), 6)
+            where = listing((f"{encoder.names[at]} ({count:,})" for at, count in counts.items()), 6)
             yield f"Filled {counted(sum(counts.values()), 'gap')} with {filling}: {where}."
 
 
@@ -130,24 +139,6 @@ def _skip_rows(table: Table, roles: Roles, labels: Labels, options: Options) -> 
     return left, skipped, notes
 
 
-def _check_terms(
-    table: Table, roles: Roles, columns: Sequence[Column], kinds: list[str], options: Options
-) -> None:
-    """The limits count a category's values. Nothing of that size has been made yet."""
-    terms = dict(zip(roles.features, map(encoding.term_count, columns, kinds), strict=True))
-    try:
-        check_size(len(columns[0]), sum(terms.values()))
-    except PerceptronError as error:
-        widest = max(terms, key=terms.__getitem__)
-        if terms[widest] == 1:
-            raise
-        message = f"{table.title(widest)} has {terms[widest]:,} values, and each counts as a feature. {error}"
-        without = {"ignore": ",".join([*listed(options.ignore), table.handle(widest)])}
-        raise AmbiguousInput(
-            message, [without] if options.features is None and len(terms) > 1 else []
-        ) from error
-
-
 def _slips(table: Table, labels: Labels) -> list[str]:
     counts = labels.counts
     lone = np.flatnonzero(counts == 1).tolist() if counts.sum() >= _ROWS_THAT_SHOW_A_SLIP else []
@@ -159,7 +150,7 @@ def _slips(table: Table, labels: Labels) -> list[str]:
 def _stand_ins(columns: Sequence[Column], encoder: Encoder) -> Iterator[str]:
     """-999 and its like, far below all the other values, mostly stand for a gap."""
     found: dict[str, str] = {}
-    for name, column in zip(encoder.features, columns, strict=True):
+    for name, column in zip(encoder.names, columns, strict=True):
         least = float(np.fmin.reduce(column.numbers)) if column.number_cells else 0.0
         if least in _STAND_INS and not ((column.numbers > least) & (column.numbers < least / 2)).any():
             found[name] = numerals.exact(least)
@@ -169,13 +160,13 @@ def _stand_ins(columns: Sequence[Column], encoder: Encoder) -> Iterator[str]:
 
 
 def _feature_notes(table: Table, roles: Roles, encoder: Encoder) -> Iterator[str]:
-    places, names = list(roles.features), encoder.features
+    places, names = list(roles.features), encoder.names
     if not table.header and places != list(range(len(places))):
         yield f"The features are column{'s' * (len(places) > 1)} {spans(places)}."
     if encoder.categories:
         sizes = (f"{names[at]} ({len(values):,})" for at, values in encoder.categories.items())
         yield f"Categories, with a weight for each value: {listing(sizes)}."
-    if encoder.flags:
-        yield f"True and False are 1 and 0: {listing(names[at] for at in sorted(encoder.flags))}."
+    if flags := [feature.name for feature in encoder.features if isinstance(feature, Flag)]:
+        yield f"True and False are 1 and 0: {listing(flags)}."
     if roles.left_out:
         yield f"Left out: {listing(roles.left_out)}."

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_repl.data import classes, strings
+from perceptron_repl.data.arrays import median
 from perceptron_repl.data.dataset import Origin, Schema
-from perceptron_repl.data.encoder import UNSEEN, median
+from perceptron_repl.data.features import UNSEEN, Category
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.tables import encoding
 from perceptron_repl.tables.columns import find_column, find_columns, listed, spans
@@ -157,15 +158,15 @@ def _likeliest(table: Table, schema: Schema, layouts: list[Match]) -> Match:
 def _distance(table: Table, schema: Schema, layout: Match) -> float:
     """How far from the training data the least fitting feature would lie."""
     encoder, typical, distances = schema.encoder, schema.encoder.typical, [0.0]
-    for feature, (place, kind) in enumerate(zip(layout.features, encoding.kinds_in(encoder), strict=True)):
+    for at, (place, feature) in enumerate(zip(layout.features, encoder.features, strict=True)):
         column = table[place]
-        if feature in encoder.categories:
-            is_new = [encoder.place_of(feature, value) == UNSEEN for value in column.values]
+        if isinstance(feature, Category):
+            is_new = [feature.place_of(value) == UNSEEN for value in column.values]
             distances.append(_FAR if 2 * column.counts[np.array(is_new, bool)].sum() > column.filled else 0)
-        elif encoding.strays(column, kind) and column.is_text:
+        elif encoding.strays(column, feature.kind) and column.is_text:
             return math.inf
-        elif typical and feature < len(typical.spreads) and column.number_cells:
-            away = median(np.abs(column.known_numbers - typical.medians[feature]))
-            spread = typical.spreads[feature]
+        elif typical and typical.spreads and at in encoder.dense and column.number_cells:
+            away = median(np.abs(column.known_numbers - typical.medians[encoder.dense[at]]))
+            spread = typical.spreads[encoder.dense[at]]
             distances.append(away / spread if spread else _FAR * (away > 0))
     return max(distances)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from perceptron_repl.data.encoder import GAP_MARKS
+from perceptron_repl.data.features import GAP_MARKS
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.tables.words import Notation
 

@@ -5,7 +5,10 @@ from collections import Counter
 import numpy as np
 
 from perceptron_repl.data import classes, strings
-from perceptron_repl.data.dataset import Dataset, Schema
+from perceptron_repl.data.arrays import Mask
+from perceptron_repl.data.dataset import Dataset, Schema, dataset_like
+from perceptron_repl.data.encoder import Values
+from perceptron_repl.data.features import UNSEEN, Category
 from perceptron_repl.data.limits import check_size
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.tables import encoding, loading
@@ -27,14 +30,21 @@ class SecondFile:
         self.filled: Counter[int] = Counter()
         self.unseen: Counter[tuple[str, str]] = Counter()  # by feature and value
 
-    def encode(self, table: Table) -> encoding.Encoded:
+    def read(self, table: Table) -> tuple[Values, Mask]:
+        """Return the values, and the rows that lack a value which the model does not fill."""
         encoder, places = self.encoder, self.found.features
         loading.check_numbers(table, places, encoding.kinds_in(encoder), self.options, can_ignore=False)
-        features = encoding.encoded([table[place] for place in places], encoder)
-        self.filled.update(features.filled)
-        for feature, values in features.unseen.items():
-            self.unseen.update({(encoder.features[feature], value): count for value, count in values.items()})
-        return features
+        columns = [table[place] for place in places]
+        values = encoding.values_of(columns, encoder)
+        lacking = encoding.lacking_rows(values, encoder)
+        if not lacking.any():
+            self.filled.update(loading.gap_counts(values, encoder))
+        for feature, column in zip(encoder.features, columns, strict=True):
+            if isinstance(feature, Category):
+                for value, count in zip(column.values, column.counts.tolist(), strict=True):
+                    if feature.place_of(value) == UNSEEN and feature.parse(value):
+                        self.unseen[feature.name, value] += count
+        return values, lacking
 
     def notes(self, last: Table) -> list[str]:
         notes = [*last.notes, self.found.note(last), *loading.gap_notes(self.filled, self.encoder)]
@@ -54,14 +64,14 @@ def labelled(table: Table, schema: Schema, options: Options, name: str) -> Datas
             f"It has no label column ({schema.label}) to compare with. `predict` needs none."
         )
     check_filled(table, found.label)
-    check_size(len(table), schema.encoder.width)
-    features, notes = file.encode(table), file.notes(table)
+    check_size(len(table), len(schema.features))
+    (values, lacking), notes = file.read(table), file.notes(table)
     if len(schema.classes) == 1:  # the file may hold the side that training lacked
         schema = schema._replace(classes=schema.answers, positive=1)
 
     column = table[found.label]
     codes = column.mapped([_code(value, table, found.label, schema) for value in column.values], NO_CLASS)
-    lacking = features.lacking & (codes >= 0)
+    lacking = lacking & (codes >= 0)
     notes = [f"Label: {table.title(found.label)}.", *notes, *loading.unlabelled_notes(table, found.label)]
     notes += loading.skip_note(table, lacking, "a missing value")
     if left_out := int(np.count_nonzero(codes == _LEFT_OUT)):
@@ -69,10 +79,10 @@ def labelled(table: Table, schema: Schema, options: Options, name: str) -> Datas
     kept = (codes >= 0) & ~lacking
     if not kept.any():
         raise PerceptronError(f"No whole row has one of the model's classes, {listing(schema.classes)}.")
-    x = features.whole() if kept.all() else features.whole()[kept]
+    values = values if kept.all() else values.take(np.flatnonzero(kept))
     skipped = table.used_rows - column.filled + int(np.count_nonzero(lacking))
-    filled = sum(features.filled.values())
-    return Dataset(strings.tidy(name), schema, x, codes[kept], skipped, tuple(notes), None, filled, len(x))
+    details = {"skipped": skipped, "notes": tuple(notes), "private": len(values)}
+    return dataset_like(strings.tidy(name), schema, values, codes[kept], **details)
 
 
 def _code(value: str, table: Table, label: int, schema: Schema) -> int:

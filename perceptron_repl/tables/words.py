@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from perceptron_repl.data import numerals, strings
-from perceptron_repl.data.encoder import GAP_MARKS
+from perceptron_repl.data.features import GAP_MARKS
 from perceptron_repl.data.limits import MAX_MAGNITUDE
 
 # These are compiled when first used, which a small, clean file never does.

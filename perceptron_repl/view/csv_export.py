@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import count
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from perceptron_repl import progress
 from perceptron_repl.data import strings
 from perceptron_repl.data.arrays import Floats, Ints, Mask, pieces
 from perceptron_repl.data.dataset import Dataset
-from perceptron_repl.data.encoder import Encoder
+from perceptron_repl.data.features import Feature, Number
 from perceptron_repl.tables.cells import NEWLINE, Cells, side_by_side
 from perceptron_repl.tables.column import NO_WORD
 from perceptron_repl.tables.table import Table
@@ -23,35 +24,33 @@ def data_sheet(data: Dataset) -> Iterator[str]:
     schema, encoder = data.schema, data.schema.encoder
     label = schema.label if not schema.origin or schema.origin.named else "label"
     yield csv_cells.header(*schema.features, label)
-    words = _words_of(encoder, data.x)
-    for piece in progress.each("Writing", pieces(*data.x.shape)):
-        x = data.x[piece]
-        cells = np.array(csv_cells.numbers(x.ravel()), object).reshape(x.shape)
-        for feature, texts in words.items():
-            cells[:, feature] = texts.take(x[:, feature].astype(int))
-        rows = list(map(",".join, cells.tolist()))
-        yield csv_cells.lines(rows, csv_cells.names(schema.classes, data.codes[piece].tolist()))
+    for piece in progress.each("Writing", pieces(len(data), len(schema.features))):
+        columns = map(_written, encoder.features, encoder.cells(data.values.take(piece)))
+        yield csv_cells.lines(*columns, csv_cells.names(schema.classes, data.codes[piece].tolist()))
 
 
-def _words_of(encoder: Encoder, x: Floats) -> dict[int, np.ndarray]:
-    """The cells that stand for 0, 1, ... in each feature that has words. An unseen value takes the last."""
-    flags = {at: ("False", "True") for at in encoder.flags if ((x[:, at] == 0) | (x[:, at] == 1)).all()}
-    values = {**flags, **encoder.categories}
-    return {at: np.array([*map(csv_cells.text, words), ""], object) for at, words in values.items()}
+def _written(feature: Feature, cells: list[Any]) -> list[str]:
+    if type(feature) is Number:
+        return csv_cells.numbers(np.array(cells))
+    texts = {cell: csv_cells.text(feature.show(cell, 17)) for cell in set(cells)}
+    return list(map(texts.__getitem__, cells))
 
 
 class PredictionSheet:
     """The file's other columns come along, so that a row can be told by its id."""
 
-    def __init__(self, first: Table, features: dict[int, str], answers: Sequence[str]) -> None:
+    def __init__(
+        self, first: Table, features: dict[int, str], answers: Sequence[str], with_probabilities: bool
+    ) -> None:
         others = [0] if first.is_numbered else range(first.width)
         self.others = [c for c in others if c not in features and (first[c].filled or first.has_more)]
         self.features, self.rows = list(features), 0
         self.names = Cells.of([*map(csv_cells.text, answers), ""])
-        row, predicted, score = _OWN_HEADS
-        self.heads = [row, *_distinct([*map(first.title, self.others), *features.values()]), predicted, score]
+        own = [*_OWN_HEADS, *(f"p_{answer}" for answer in answers if with_probabilities)]
+        carried = _distinct([*map(first.title, self.others), *features.values()], own)
+        self.heads = [own[0], *carried, *own[1:]]
 
-    def lines(self, table: Table, picks: Ints, scores: Floats) -> Iterator[str]:
+    def lines(self, table: Table, picks: Ints, scores: Floats, probabilities: Floats | None) -> Iterator[str]:
         """For each part of the file in turn. A pick of -1 is no answer."""
         if not self.rows:
             yield csv_cells.header(*self.heads)
@@ -64,13 +63,26 @@ class PredictionSheet:
                 self.names.pick(picks[rows, None]),
                 Cells.of(csv_cells.computed(scores[rows])).shaped(-1, 1),
             ]
+            if probabilities is not None:
+                parts.append(_shares(probabilities[rows], picks[rows] >= 0))
             yield side_by_side(parts).joined(partings).decode()
         self.rows += len(table)
 
 
-def _distinct(heads: list[str]) -> list[str]:
+def _shares(shares: Floats, is_answered: Mask) -> Cells:
+    """Write numbers from 0 to 1 with six decimals, digit by digit: far faster than formatting each."""
+    millionths = np.rint(np.nan_to_num(shares.ravel()) * 1e6).astype(np.int32)
+    letters = np.full((len(millionths), 9), ord("."), np.uint8)  # the last byte parts the cells
+    for place in (7, 6, 5, 4, 3, 2, 0):
+        millionths, digit = np.divmod(millionths, 10)
+        letters[:, place] = digit + ord("0")
+    sizes = np.broadcast_to(8 * is_answered[:, None], shares.shape)
+    return Cells(letters.ravel(), 9 * np.arange(shares.size).reshape(shares.shape), sizes)
+
+
+def _distinct(heads: list[str], own: list[str]) -> list[str]:
     """A column of the file gives way to those that are added, and to one of its name before it."""
-    taken, wanted, distinct = set(_OWN_HEADS), set(map(strings.key, heads)), []
+    taken, wanted, distinct = set(map(strings.key, own)), set(map(strings.key, heads)), []
     for head in heads:
         if strings.key(head) in taken:
             numbered = (f"{head}_{number}" for number in count(1))

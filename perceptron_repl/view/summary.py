@@ -1,8 +1,8 @@
 """A dataset in words, and its first rows."""
 
-from perceptron_repl.data import query
+import numpy as np
+
 from perceptron_repl.data.dataset import Dataset
-from perceptron_repl.data.numerals import number
 from perceptron_repl.view.text import FULL_DIGITS, Screen
 from perceptron_repl.wording import counted, listing
 
@@ -31,13 +31,11 @@ def _sides(data: Dataset) -> list[str]:
 
 def first_rows(screen: Screen, data: Dataset, most: int | None) -> list[str]:
     usual = 16 if len(data) <= 16 else 8
-    shown = min(len(data), usual if most is None else most, _MOST_CELLS_SHOWN // data.x.shape[1])
-    encoder = data.schema.encoder
+    shown = min(len(data), usual if most is None else most, _MOST_CELLS_SHOWN // len(data.schema.features))
+    features = data.schema.encoder.features
     rows = [["row", *data.schema.features, data.schema.label]]
-    for row in range(shown):
-        values = [number(value, FULL_DIGITS) for value in data.x[row]]
-        for feature in (*encoder.categories, *encoder.flags):
-            values[feature] = query.word_for(data.x[row, feature], feature, encoder)
+    for row, cells in enumerate(zip(*data.cells(np.arange(shown)), strict=True)):
+        values = [feature.show(cell, FULL_DIGITS) for feature, cell in zip(features, cells, strict=True)]
         rows.append([str(row + 1), *values, data.schema.classes[data.codes[row]]])
     lines = screen.table(rows, keep_last=1)
     if shown < len(data):

@@ -6,7 +6,7 @@ from typing import Any
 
 from perceptron_repl.data import numerals, query, strings
 from perceptron_repl.data.dataset import Dataset, Recipe, with_row, without_row
-from perceptron_repl.data.encoder import UNSEEN
+from perceptron_repl.data.features import UNSEEN, Category
 from perceptron_repl.data.generate import KINDS, generate
 from perceptron_repl.data.randomness import seed_or_fresh
 from perceptron_repl.errors import PerceptronError
@@ -77,7 +77,7 @@ def _point_and_label(text: str, data: Dataset | None) -> tuple[str, str]:
     else:
         first_word = next((place for place, part in enumerate(parts) if part[:1].isalpha()), -1)
         first_word = (
-            -1 if data and (data.schema.encoder.categories or data.schema.encoder.flags) else first_word
+            -1 if data and any(feature.choices for feature in data.schema.encoder.features) else first_word
         )
         point, label = " ".join(parts[:first_word]), " ".join(parts[first_word:])
     if not point or not strings.tidy(label):
@@ -98,10 +98,12 @@ def add(workspace: Workspace, row: str) -> Result:
     old = workspace.data if workspace.now.saved else workspace.now.data
     values, label = _point_and_label(row, old)
     point, notes = query.read(values, old.schema.encoder) if old else (numerals.parse_numbers(values), ())
-    for feature, known in old.schema.encoder.categories.items() if old else ():
-        if old and point[feature] == UNSEEN:
-            name = old.schema.features[feature]
-            raise PerceptronError(f"A new row can hold only the values that {name} has: {listing(known)}.")
+    for feature, cell in zip(old.schema.encoder.features, point, strict=True) if old else ():
+        if isinstance(feature, Category) and cell and feature.place_of(str(cell)) == UNSEEN:
+            known = listing(feature.values)
+            raise PerceptronError(f"A new row can hold only the values that {feature.name} has: {known}.")
+    if old:  # a row holds one value of a category, so one that was left out is a gap
+        point = tuple("" if cell is None else cell for cell in point)
     data = with_row(old, point, label)
     if any(isinstance(value, numerals.Ratio) for value in point):
         data = replace(data, has_fractions=True)

@@ -45,14 +45,14 @@ def data_fields(work: Work) -> dict[str, Any]:
     if data is None:
         nothing: dict[str, Any] = {"features": [], "label": None, "positive": None, "categories": {}}
         return {"rows": 0, "skipped": 0, "filled": 0, **nothing, "classes": {}, "means": []}
-    categories = data.schema.encoder.categories
+    encoder = data.schema.encoder
     return {
         "rows": len(data),
         "skipped": data.skipped,
-        "filled": data.filled,
+        "filled": sum(int(gaps.sum()) for gaps in encoder.gaps(data.values).values()),
         **_schema_fields(data.schema),
         "classes": data.counts,
-        "means": [None if at in categories else mean for at, mean in enumerate(data.means.tolist())],
+        "means": [None if at in encoder.sparse else mean for at, mean in enumerate(data.means.tolist())],
         "notes": data.notes,
         **({"seed": data.recipe.seed} if data.recipe else {}),
     }
