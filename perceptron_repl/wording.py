@@ -21,11 +21,16 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
 
 
-def suggestion(word: str, choices: Iterable[str], otherwise: str = "") -> str:
-    """A "did you mean" for a typo; failing that, `otherwise` or the choices."""
+def nearest(word: str, choices: Iterable[str]) -> str | None:
+    """Return the choice that the word may be a typo for."""
     import difflib
 
+    return next(iter(difflib.get_close_matches(word, list(choices), n=1, cutoff=0.73)), None)
+
+
+def suggestion(word: str, choices: Iterable[str], otherwise: str = "") -> str:
+    """Return a "did you mean" for a typo; failing that, `otherwise` or the choices."""
     choices = list(choices)
-    if close := difflib.get_close_matches(word, choices, n=1, cutoff=0.73):
-        return f"Did you mean `{close[0]}`?"
+    if close := nearest(word, choices):
+        return f"Did you mean `{close}`?"
     return otherwise or f"Choose from {listing(choices, 12)}."

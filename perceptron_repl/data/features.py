@@ -44,11 +44,19 @@ class Feature(ABC):
     @property
     def terms(self) -> Sequence[str]:
         """Return the name of each term that it gives a row."""
-        return (self.name,)
+        return list(map(self.term, range(self.width)))
+
+    def term(self, place: int) -> str:
+        return self.name
 
     @property
     def width(self) -> int:
-        return len(self.terms)
+        return 1
+
+    @property
+    def is_sound(self) -> bool:
+        """Say whether its fields agree, which those from a damaged file may not."""
+        return self.width > 0
 
     @property
     def choices(self) -> Sequence[str]:
@@ -167,9 +175,12 @@ class Category(SparseFeature):
     shares: tuple[float, ...] = ()  # of the training rows that have each value
     kind = "category"
 
+    def term(self, place: int) -> str:
+        return f"{self.name}={self.values[place]}"
+
     @property
-    def terms(self) -> Sequence[str]:
-        return [f"{self.name}={value}" for value in self.values]
+    def is_sound(self) -> bool:
+        return len(self.values) == len(self.shares) > 0 and 0 <= min(self.shares) <= max(self.shares) <= 1
 
     @property
     def width(self) -> int:
@@ -260,9 +271,8 @@ class SparseNumbers(SparseFeature):
     def named(cls, count: int, first: int = 1) -> Self:
         return cls(f"x{first}...x{first + count - 1}", count, first)
 
-    @property
-    def terms(self) -> Sequence[str]:
-        return [f"x{index}" for index in range(self.first, self.first + self.count)]
+    def term(self, place: int) -> str:
+        return f"x{self.first + place}"
 
     @property
     def width(self) -> int:

@@ -6,6 +6,7 @@ MAX_ROWS = 10_000_000
 MAX_FEATURES = 10_000
 MAX_CELLS = 100_000_000
 MAX_TERMS = 5_000_000
+MOST_TERMS_LISTED = 10_000  # in JSON; past this, weights are left out or packed
 MAX_WEIGHTS = 100_000_000  # terms times classes
 MAX_WORDS, MAX_PAIRS = 2_000_000, 1_000_000  # distinct ones, in one column of text
 MAX_TEXT_LENGTH = 100_000

@@ -84,6 +84,11 @@ def texts(encoder: Encoder) -> list[int]:
     return [at for at, feature in encoder.sparse.items() if isinstance(feature, Text)]
 
 
+def is_all_text(encoder: Encoder) -> bool:
+    """Say whether one text is the only feature, so that any line can be a query."""
+    return texts(encoder) == [0] and len(encoder.features) == 1
+
+
 def show(point: Sequence[Cell], encoder: Encoder) -> list[str]:
     """Write each feature's value as it would be typed."""
     return [_typed(feature.show(cell)) for feature, cell in zip(encoder.features, point, strict=True)]

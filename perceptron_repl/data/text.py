@@ -101,9 +101,12 @@ class Text(SparseFeature):
     kind = "text"
     is_open_ended = has_unit_length = True
 
+    def term(self, place: int) -> str:
+        return f"{self.name}:{self.wording(place)}"
+
     @property
-    def terms(self) -> Sequence[str]:
-        return [f"{self.name}:{self.wording(term)}" for term in range(self.width)]
+    def is_sound(self) -> bool:
+        return 0 <= min(self.pairs, default=0) <= max(self.pairs, default=0) < len(self.words) ** 2
 
     @property
     def width(self) -> int:

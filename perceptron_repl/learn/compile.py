@@ -9,6 +9,7 @@ import threading
 import time
 import warnings
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -21,8 +22,8 @@ from perceptron_repl.learn import exact, loop, rule, task
 P = ParamSpec("P")
 R = TypeVar("R")
 
-_LOAD_SECONDS, _COMPILE_SECONDS = 0.4, 4.0  # the interpreting that repays loading numba, and compiling
-_SECONDS_PER_COST = 2e-7  # interpreted; a cost of 1 is about one multiplication
+_IMPORT_SECONDS, _LOAD_SECONDS, _COMPILE_SECONDS = 0.4, 0.01, 5.0  # to import numba, load a loop, compile one
+_SECONDS_PER_COST = 1.5e-7  # interpreted; a cost of 1 is about one multiplication
 _TRIAL_SECONDS = 0.02  # many runs that could be long are over sooner than this
 _LEAST_ADDRESS_SPACE = 10**9  # with fewer bytes LLVM may abort, which cannot be caught
 # The loops allocate nothing, and counting references would make narrow data five times slower.
@@ -30,61 +31,62 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 
 
 class _Engine:
-    is_compiling = False
-    is_settled = False  # by a test, or because numba cannot run
-    interpreted_seconds = 0.0
+    def __init__(self) -> None:
+        self.forced: bool | None = None  # by a test, or because numba cannot run
+        self.chosen: set[Loop[..., Any]] = set()  # the loops that are worth compiling
+        self.seconds: defaultdict[Loop[..., Any], float] = defaultdict(float)  # spent interpreting each
 
 
 _engine, _lock = _Engine(), threading.Lock()
 
 
-def is_compiling() -> bool:
-    return _engine.is_compiling
-
-
-def expect(cost: float, may_end_soon: bool = False) -> None:
-    """Switch to compiled loops if work of this cost, with what has been interpreted so far, repays that."""
-    if _engine.is_settled or _engine.is_compiling or os.environ.get("NUMBA_DISABLE_JIT", "0") != "0":
-        return
-    is_on_trial = may_end_soon and _engine.interpreted_seconds < _TRIAL_SECONDS
-    seconds = _engine.interpreted_seconds + (0 if is_on_trial else cost * _SECONDS_PER_COST)
-    if seconds > _LOAD_SECONDS:
-        with _lock, _interpreting_on_failure():
-            _engine.is_compiling = bool(_cache_files(_dispatcher(loop.advance))) or seconds > _COMPILE_SECONDS
-
-
 def start_afresh() -> None:
     """Forget the time spent so far: small jobs with a person's pauses between them do not add up."""
-    _engine.interpreted_seconds = 0.0
+    _engine.seconds.clear()
 
 
 @contextmanager
 def forced(compiled: bool) -> Iterator[None]:
-    was = _engine.is_compiling, _engine.is_settled
-    _engine.is_compiling, _engine.is_settled = compiled, True
+    was, _engine.forced = _engine.forced, compiled
     try:
         yield
     finally:
-        _engine.is_compiling, _engine.is_settled = was
+        _engine.forced = was
 
 
 class Loop(Generic[P, R]):
-    """A plain function over arrays, which is compiled once `expect` has found that worth while."""
+    """A plain function over arrays. A minor one is quick to compile once any other has been."""
 
-    def __init__(self, function: Callable[P, R]) -> None:
-        self._function = function
+    def __init__(self, function: Callable[P, R], is_minor: bool = False) -> None:
+        self._function, self._is_minor = function, is_minor
         self._compiled: Callable[P, R] | None = None
 
+    @property
+    def is_compiled(self) -> bool:
+        return self in _engine.chosen if _engine.forced is None else _engine.forced
+
+    def expect(self, cost: float, may_end_soon: bool = False) -> None:
+        """Switch to compiled code if work of this cost, with what was interpreted so far, repays that."""
+        if _engine.forced is not None or self.is_compiled or os.environ.get("NUMBA_DISABLE_JIT", "0") != "0":
+            return
+        spent = _engine.seconds[self]
+        seconds = spent + (0 if may_end_soon and spent < _TRIAL_SECONDS else cost * _SECONDS_PER_COST)
+        if seconds > (_LOAD_SECONDS if _engine.chosen else _IMPORT_SECONDS):
+            with _interpreting_on_failure():
+                is_quick = (self._is_minor and _engine.chosen) or _cache_files(_dispatcher(self._function))
+                if is_quick or seconds > _COMPILE_SECONDS:
+                    _engine.chosen.add(self)
+
     def __call__(self, *arguments: P.args, **named: P.kwargs) -> R:
-        if _engine.is_compiling and not self._compiled:
+        if self.is_compiled and not self._compiled:
             with _interpreting_on_failure():
                 job = "Compiling the training loop; only the first time is slow"
                 self._compiled = progress.wait_for(job, lambda: _compile(self._function, arguments))
-        if _engine.is_compiling and self._compiled:
+        if self.is_compiled and self._compiled:
             return self._compiled(*arguments, **named)
         began = time.perf_counter()
         result = self._function(*arguments, **named)
-        _engine.interpreted_seconds += time.perf_counter() - began
+        _engine.seconds[self] += time.perf_counter() - began
         return result
 
 
@@ -93,9 +95,9 @@ def _interpreting_on_failure() -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        if _engine.is_compiling or not _engine.is_settled:
+        if _engine.forced is not False:
             cause = str(error).strip().partition("\n")[0] or type(error).__name__
-            _engine.is_compiling, _engine.is_settled = False, True
+            _engine.forced = False
             warnings.warn(f"Training is slower, as numba cannot run: {cause}", RuntimeWarning, stacklevel=1)
 
 
@@ -120,7 +122,7 @@ def _cache_files(dispatcher: Any) -> list[Path]:
 @cache
 def _dispatcher(function: Callable[..., Any]) -> Any:
     # numba's cache watches only the function's own file, so its name gets a checksum of all that it calls.
-    modules = rule, task, exact, loop, inspect.getmodule(loop.Rows), inspect.getmodule(expect)
+    modules = rule, task, exact, loop, inspect.getmodule(loop.Rows), inspect.getmodule(Loop)
     checksum = zlib.crc32(b"".join(Path(inspect.getfile(each)).read_bytes() for each in modules if each))
     function.__qualname__ = f"{function.__name__}_{checksum:08x}"
     try:
@@ -140,15 +142,18 @@ def _numba() -> Any:
     import numba
     from numba.extending import intrinsic, overload, register_jitable
 
-    fetch = intrinsic(_prefetch_instruction)
-    overload(loop.prefetch, jit_options=_OPTIONS | {"forceinline": True}, strict=False)(
+    inlined, fetch = _OPTIONS | {"forceinline": True}, intrinsic(_prefetch_instruction)
+    overload(loop.prefetch, jit_options=inlined, strict=False)(
         lambda array, place: lambda array, place: fetch(array.ctypes.data + place * array.itemsize)
     )
-    in_every_step = [*_functions(rule), *_functions(task), exact.compare, loop.fetch_row]
+    # Only a dot product may be added up in any order, for vector instructions: `exact` allows for that.
+    in_any_order = inlined | {"fastmath": {"reassoc", "contract"}}
+    overload(task.dot, jit_options=in_any_order, strict=False)(lambda w, rows, row: task.dot_row)
+    in_every_step = {*_functions(rule), task.add, task.class_of, exact.compare, exact.highest}
+    in_every_step |= {loop.take_steps, loop.visit, loop.fetch_row}
     for function in {*in_every_step, *_functions(loop), *exact.COMPILED} - {loop.prefetch}:
-        # Only a dot product may be added up in any order, for vector instructions: `exact` allows for that.
-        fastmath = {"reassoc", "contract"} if function is task.dot else False
-        register_jitable(forceinline=function in in_every_step, fastmath=fastmath, **_OPTIONS)(function)
+        fastmath = {"nnan", "nsz"} if function is exact.highest else False  # lets `max` be one instruction
+        register_jitable(fastmath=fastmath, **inlined if function in in_every_step else _OPTIONS)(function)
     return numba
 
 

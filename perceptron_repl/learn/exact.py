@@ -41,11 +41,25 @@ def compare(task: Task, weights: Floats, row: int, own: int, rival: int, lead: f
     return beyond_margin
 
 
-def break_tie(task: Task, weights: Floats, row: int, but: int, highest: float) -> int:
-    """Choose among the classes, other than `but`, whose scores are too near the highest to tell apart."""
+def highest(task: Task, weights: Floats, row: int, but: int) -> int:
+    """Return the class, other than `but`, with the highest of `task.scores`.
+
+    It finds the top score and then who has it, which leaves the processor no branch to guess at.
+    """
+    top, best, contenders = -math.inf, 0, 0
+    for vector in range(len(weights)):
+        top = max(top, -math.inf if vector == but else task.scores[vector])
+    for vector in range(len(weights)):
+        is_near = int((top - task.scores[vector] <= task.error_bound) & (vector != but))
+        best, contenders = best + vector * is_near, contenders + is_near
+    return best if contenders == 1 else break_tie(task, weights, row, but, top)
+
+
+def break_tie(task: Task, weights: Floats, row: int, but: int, top: float) -> int:
+    """Choose among the classes whose scores are too near the top to tell apart."""
     best = NONE
     for vector in range(len(weights)):
-        if vector != but and highest - task.scores[vector] <= task.error_bound:
+        if vector != but and top - task.scores[vector] <= task.error_bound:
             lead = exact_lead(task, weights, row, vector, best, 0.0) if best != NONE and task.error_bound else 0
             if best == NONE or lead > 0 or (lead == 0 and task.tie > 0):
                 best = vector
@@ -109,7 +123,7 @@ def uncertainty(value: float, noise: float) -> float:
     return SLACK / 2 * abs(value) + noise if value % 1 or abs(value) >= LARGEST_WHOLE else 0.0
 
 
-COMPILED = compare, break_tie, exact_lead, difference, plus_product, halves, uncertainty
+COMPILED = compare, highest, break_tie, exact_lead, difference, plus_product, halves, uncertainty
 
 
 def error_bound(weights_length: float, row_length: float, terms: int, noise: Noise, whole: bool = False) -> float:

@@ -1,110 +1,131 @@
-"""The good default for real data, and an honest measure of it."""
+"""`fit`: a good model of real data, an honest measure of it, and its probabilities."""
 
-import math
-from functools import reduce
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from perceptron_repl import progress
-from perceptron_repl.data.arrays import Floats, Ints
 from perceptron_repl.data.dataset import Dataset
-from perceptron_repl.data.randomness import FOLDS, Rng
-from perceptron_repl.learn import jit
-from perceptron_repl.learn.confusion import Confusion, confusion
+from perceptron_repl.data.query import texts
+from perceptron_repl.learn import folds as dealing
+from perceptron_repl.learn.calibration import Calibration, calibrate
+from perceptron_repl.learn.evaluate import Evaluation, evaluation_of
+from perceptron_repl.learn.folds import Folds
+from perceptron_repl.learn.inputs import clipped, standardising
 from perceptron_repl.learn.kernels import MAX_DUAL_ROWS
-from perceptron_repl.learn.model import Model
+from perceptron_repl.learn.model import Prediction
 from perceptron_repl.learn.run import Run
 from perceptron_repl.learn.settings import Settings, settings_from
-from perceptron_repl.learn.training import Goal, train
+from perceptron_repl.learn.training import Goal, averaging_steps, threads_for, train
+from perceptron_repl.learn.trees import LEAF_SHARE
 
-FOLD_COUNT = 5
-MOST_ROWS_FOR_ALL_FOLDS = 100_000  # one fold of more rows gives the accuracy to a few tenths of a point
-_MOST_ROWS_TESTED = 250_000  # and a sample of so many does as well as all
-_KERNEL_SETTINGS = {"linear": {}, "rbf": {"rate": 1, "margin": 2}, "poly": {"rate": 1}}
+KERNELS = "linear", "rbf", "poly", "trees", "auto"
+_MOST_ROWS_MEASURED = 5000
+TUNE = {"lin": 1.5, "trees": 1.5, "text": 1.5, "tep": 12, "xep": 10, "rbf": 2}
+
+
+class Recipe(NamedTuple):
+    settings: Settings
+    goal: Goal
 
 
 class Candidate(NamedTuple):
-    settings: Settings
+    """A recipe, with how it did on rows that were left out of training."""
+
+    recipe: Recipe
+    held_out: Evaluation
+    calibration: Calibration
+    merit: float  # the accuracy or, where classes count the same, their mean recall
+    log_loss: float
+
+
+class Fit(NamedTuple):
+    run: Run
     goal: Goal
-    held_out: Confusion | None  # predictions for rows left out of training, if there are enough rows
+    folds: Folds | None  # None if there are too few rows to cross-validate
+    candidates: list[Candidate]  # the one that was taken comes first
 
     @property
-    def merit(self) -> float:
-        if self.held_out is None:
-            return 0.0
-        recall = self.held_out.recall.values()
-        return sum(recall) / len(recall) if self.settings.order == "balanced" else self.held_out.accuracy
+    def held_out(self) -> Evaluation | None:
+        return self.candidates[0].held_out if self.candidates else None
 
 
-def recipe(rows: int, kernel: str = "linear", balance: bool = False) -> tuple[Settings, Goal]:
-    order, extra = "balanced" if balance else "shuffled", _KERNEL_SETTINGS[kernel]
-    settings = settings_from(order=order, keep="average", scale=True, kernel=kernel, **extra)
-    if kernel == "linear" or rows < 200:
-        return settings, Goal()
-    # A curve learns its rows by heart in the end, and each new row that updates takes time and memory.
-    return settings, Goal(epochs=min(max(30_000 // rows, 4), 10))
+def fit(data: Dataset, kernel: str, balance: bool, seed: int) -> Fit:
+    """Cross-validate each recipe that `kernel` allows, and train the best on all the rows."""
+    folds, encoder = dealing.deal(data, seed), data.schema.encoder
+    has_curves = len(data) <= MAX_DUAL_ROWS and encoder.is_drawable
+    kernels = [kernel] if kernel != "auto" else ["linear", *["rbf"] * has_curves, "trees"]
+    recipes = [recipe(data, name, balance) for name in (kernels if folds else kernels[:1])]
+    candidates = [_cross_validate(data, each, folds, seed) for each in recipes] if folds else []
+    if candidates:
+        # The log loss tells models apart more surely than accuracy does, but a simpler one wins a draw.
+        surest = min(candidates, key=lambda each: each.log_loss)
+        best = next(each for each in candidates if each.merit >= surest.merit)
+        candidates.sort(key=lambda each: each is not best)
+    settings, goal = candidates[0].recipe if candidates else recipes[0]
+    run = Run(data, settings, seed)
+    train(run, goal)
+    run.calibrate(candidates[0].calibration if candidates else _calibrate_in_sample(run))
+    return Fit(run, goal, folds, candidates)
 
 
-def candidates(data: Dataset, kernel: str, balance: bool, seed: int) -> list[Candidate]:
-    """Cross-validated, with the best first. A line wins a draw."""
-    kernels = [kernel] if kernel != "auto" else ["linear", "rbf"][: 1 + (len(data) <= MAX_DUAL_ROWS)]
-    recipes = [recipe(len(data), name, balance) for name in kernels]
-    found = [Candidate(*each, cross_validate(data, *each, seed)) for each in recipes]
-    return sorted(found, key=lambda candidate: -candidate.merit)
+def recipe(data: Dataset, kernel: str = "linear", balance: bool = False) -> Recipe:
+    """Choose the settings: scaled, clipped, shuffled and averaged, with a margin to suit the rows' length."""
+    rows, has_text = len(data), bool(texts(data.schema.encoder))
+    usual = averaging_steps(rows) // rows
+    if kernel == "trees":
+        margin, epochs = TUNE["trees"] * (1 + LEAF_SHARE) * _mean_square(data), max(min(usual, TUNE["tep"]), 2000 // rows)
+    elif kernel == "linear":
+        margin, epochs = TUNE["text" if has_text else "lin"] * _mean_square(data), max(min(usual, TUNE["xep"]), 2000 // rows) if has_text else None
+    else:  # a curve learns its rows by heart in the end, and each new row that updates takes time and memory
+        margin, epochs = TUNE["rbf"] * (kernel == "rbf"), min(max(30_000 // rows, 4), 10) if rows >= 200 else None
+    settings = settings_from(
+        order="balanced" if balance else "shuffled",
+        rate=1,
+        margin=float(f"{margin:.2g}"),
+        keep="average",
+        kernel=kernel,
+        scale=True,
+        clip=bool(data.schema.encoder.dense),
+        pairs=has_text,
+    )
+    return Recipe(settings, Goal(epochs=epochs))
 
 
-def cross_validate(data: Dataset, settings: Settings, goal: Goal, seed: int) -> Confusion | None:
-    folds = min(FOLD_COUNT, int(np.sort(np.bincount(data.targets, minlength=2))[-2]))
-    if folds < 2:
-        return None
-    hands = folds * math.ceil(len(data) / _MOST_ROWS_TESTED)  # only the first `folds` of them are used
-    fold_of = _dealt(data.targets, hands, seed)
-
-    def trained_without(fold: int) -> Model:
-        run = Run(data.subset(np.flatnonzero((fold_of != fold) & (fold_of < folds))), settings, seed)
-        train(run, goal)
-        return run.model
-
-    def held_out(fold: int) -> Confusion:
-        return confusion(trained_without(fold), data.subset(np.flatnonzero(fold_of == fold)))
-
-    tested = range(folds if len(data) <= MOST_ROWS_FOR_ALL_FOLDS else 1)
-    return reduce(Confusion.plus, map(held_out, jit.each_run("Cross-validating", tested)))
+def _mean_square(data: Dataset) -> float:
+    """Return the mean squared length of a scaled row, from a sample."""
+    rows = clipped(data.subset(np.arange(0, len(data), len(data) // _MOST_ROWS_MEASURED + 1))).rows
+    return standardising(rows, data.schema.encoder, centred=True).apply(rows).mean_square()
 
 
-def _dealt(targets: Ints, folds: int, seed: int) -> Ints:
-    """Each row's fold. They are shuffled within each class and dealt in turn, so every fold has its share."""
-    fold_of, chance = np.empty(len(targets), np.int16), Rng(seed, FOLDS).uniform(len(targets)) + targets
-    fold_of[progress.wait_for("Dealing folds", chance.argsort)] = np.arange(len(targets)) % folds
-    return fold_of
+def _cross_validate(data: Dataset, recipe: Recipe, folds: Folds, seed: int) -> Candidate:
+    settings, tested = recipe.settings, range(folds.tested)
+    if settings.pairs:  # they are found once; a pair that a fold's training rows lack adds nothing there
+        data, settings = data.with_pairs, settings._replace(pairs=False)
+    steps = (recipe.goal.epochs or 0) * len(data) or averaging_steps(len(data))
+    threads = threads_for(data, settings, steps * (folds.tested + 1))
+    work = partial(_test_fold, data, Recipe(settings, recipe.goal), folds, seed)
+    parts = progress.in_parallel("Cross-validating", work, tested, threads)
+    truth = np.concatenate([data.targets[folds.of_row == fold] for fold in tested])
+    predicted, scores = (np.concatenate(each) for each in list(zip(*parts, strict=True))[:2])
+    is_balanced = settings.order == "balanced"
+    weights = 1 / np.bincount(truth)[truth] if is_balanced else np.ones(len(truth))
+    calibration = calibrate(scores, truth, weights)
+    losses = -np.log(calibration.probabilities(scores)[np.arange(len(truth)), truth])
+    merit, log_loss = (float(np.average(each, weights=weights)) for each in (predicted == truth, losses))
+    return Candidate(recipe, evaluation_of(data.schema.answers, truth, predicted, scores), calibration, merit, log_loss)
 
 
-def guessing(data: Dataset) -> Confusion:
-    """What always answering the commonest class comes to."""
-    sizes = np.bincount(data.targets, minlength=len(data.schema.answers))
-    return Confusion(data.schema.answers, np.outer(sizes, np.arange(len(sizes)) == sizes.argmax()))
+def _test_fold(data: Dataset, recipe: Recipe, folds: Folds, seed: int, fold: int) -> Prediction:
+    training, testing = folds.split(fold)
+    run = Run(data.subset(training), recipe.settings, seed)
+    train(run, recipe.goal)
+    return run.model.answer(data.rows.take(testing))
 
 
-def giveaways(data: Dataset) -> list[str]:
-    """Features that tell the class all by themselves. Such a one is often known only afterwards."""
-    sample = slice(None, None, len(data) // 2000 + 1)
-    targets, categories = data.targets[sample].astype(np.intp), data.schema.encoder.categories
-    guessed_wrong = len(targets) - int(np.bincount(targets).max())
-    if guessed_wrong < 10 or len(data.schema.features) < 2:  # too few rows to tell from luck
-        return []
-    return [
-        data.schema.features[place]
-        for place in progress.each("Looking for leaks", range(data.x.shape[1]))
-        if _wrong_by_itself(data.x[sample, place], targets, place in categories) <= guessed_wrong / 100
-    ]
-
-
-def _wrong_by_itself(values: Floats, targets: Ints, is_category: bool) -> int:
-    """The rows missed by a rule that gives a class to each recurring value, or to each of a few ranges."""
-    distinct, groups = np.unique(values, return_inverse=True)
-    classes = int(targets.max()) + 1
-    counts = np.bincount(groups * classes + targets, minlength=len(distinct) * classes).reshape(-1, classes)
-    values_recur = len(distinct) * (3 if is_category else 10) <= len(values)
-    is_simple = values_recur or np.count_nonzero(np.diff(counts.argmax(axis=1))) < classes
-    return len(values) - int(counts.max(axis=1).sum()) if is_simple else len(values)
+def _calibrate_in_sample(run: Run) -> Calibration:
+    """With too few rows to leave any out, stay as unsure as a single right answer would leave one."""
+    scores = run.model.class_scores(run.form.data.rows)
+    slope = 1 / (float(np.ptp(scores, axis=1).mean()) or 1.0)
+    return Calibration((slope, slope), floor=1 / 2)

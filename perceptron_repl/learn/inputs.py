@@ -17,43 +17,57 @@ _MOST_ROWS_FOR_PERCENTILES = 20_000
 
 
 class Scaling(NamedTuple):
-    """Each dense term loses its `centre` and is divided by its `spread`. Each sparse one has a factor."""
+    """Each dense term loses its `centre`, and every term is divided by its `spread`."""
 
     centre: Floats
     spread: Floats
-    factors: Floats
     texts: tuple[slice, ...]  # the spans of sparse terms that are then given a length of 1 in each row
 
-    def apply(self, rows: Rows) -> Rows:
-        dense = built("Scaling", rows.dense.shape, lambda piece: (rows.dense[piece] - self.centre) / self.spread)
-        return Rows(dense, self._sparse(rows.sparse) if self.texts or (self.factors != 1).any() else rows.sparse)
+    @property
+    def centres(self) -> Floats:
+        """Return the centre of every term, which for a sparse one is 0."""
+        return np.pad(self.centre, (0, len(self.spread) - len(self.centre)))
 
-    def _sparse(self, sparse: Sparse) -> Sparse:
-        values = sparse.values * self.factors[sparse.columns]
+    def apply(self, rows: Rows) -> Rows:
+        spread, of_sparse = np.split(self.spread, [len(self.centre)])
+        dense = built("Scaling", rows.dense.shape, lambda piece: (rows.dense[piece] - self.centre) / spread)
+        if not self.texts and (of_sparse == 1).all():
+            return Rows(dense, rows.sparse)
+        sparse = rows.sparse._replace(values=rows.sparse.values / of_sparse[rows.sparse.columns])
         for span in self.texts:
-            is_all = span == slice(0, sparse.width)
-            is_own = True if is_all else (span.start <= sparse.columns) & (sparse.columns < span.stop)
-            lengths = np.sqrt(sparse.row_sums(np.square(values, where=is_own, out=np.zeros(len(values)))))
-            np.divide(values, np.repeat(lengths.clip(1e-150), sparse.sizes), where=is_own, out=values)
-        return sparse._replace(values=values)
+            _to_unit_length(sparse, span)
+        return Rows(dense, sparse)
+
+    def of_text_alone(self) -> "Scaling":
+        """Return the scaling that a straight model's own terms have: text is weighed, and the rest is as given."""
+        spread = np.ones(len(self.spread))
+        for span in self.texts:
+            spread[len(self.centre) :][span] = self.spread[len(self.centre) :][span]
+        return Scaling(np.zeros(len(self.centre)), spread, self.texts)
 
     def undo(self, weights: Floats) -> Floats:
-        """Turn vectors for scaled terms into those for the terms themselves. Text stays as it is scaled."""
-        first_sparse, factors = len(self.centre), self.factors.copy()
-        for span in self.texts:
-            factors[span] = 1
-        slopes, bias = weights[..., :first_sparse] / self.spread, weights[..., -1:]
-        shift = slopes * self.centre
-        own_bias = bias - shift.sum(axis=-1, keepdims=True)
-        own_bias[np.abs(own_bias) <= 1e-14 * np.abs(shift).sum(axis=-1, keepdims=True)] = 0  # only rounding
-        return np.concatenate([slopes, weights[..., first_sparse:-1] * factors, own_bias], axis=-1)
+        """Turn vectors for scaled terms into those for the model's own terms."""
+        slopes = weights[..., :-1] / self._units
+        shift = slopes[..., : len(self.centre)] * self.centre
+        bias = weights[..., -1:] - shift.sum(axis=-1, keepdims=True)
+        bias[np.abs(bias) <= 1e-14 * np.abs(shift).sum(axis=-1, keepdims=True)] = 0  # it is only rounding
+        return np.concatenate([slopes, bias], axis=-1)
 
     def redo(self, planes: Floats) -> Floats:
-        """Turn vectors for the terms themselves into those for scaled terms."""
-        first_sparse, units = len(self.centre), self.undo(np.ones(planes.shape[1]))
-        bias = planes[:, -1] + planes[:, :first_sparse] @ self.centre
-        sparse = planes[:, first_sparse:-1] / units[first_sparse:-1]
-        return np.column_stack([planes[:, :first_sparse] * self.spread, sparse, bias])
+        """Turn vectors for the model's own terms into those for scaled terms."""
+        bias = planes[:, -1] + planes[:, : len(self.centre)] @ self.centre
+        return np.column_stack([planes[:, :-1] * self._units, bias])
+
+    @property
+    def _units(self) -> Floats:
+        return self.spread / self.of_text_alone().spread
+
+
+def _to_unit_length(sparse: Sparse, span: slice) -> None:
+    is_own = span == slice(0, sparse.width) or (span.start <= sparse.columns) & (sparse.columns < span.stop)
+    squares = np.square(sparse.values, where=is_own, out=np.zeros(len(sparse.values)))
+    lengths = np.sqrt(sparse.row_sums(squares)).clip(1e-150)
+    np.divide(sparse.values, lengths.repeat(sparse.sizes), where=is_own, out=sparse.values)
 
 
 def text_spans(encoder: Encoder) -> tuple[slice, ...]:
@@ -74,7 +88,8 @@ def standardising(rows: Rows, encoder: Encoder, centred: bool) -> Scaling:
         np.maximum.at(largest, sparse.columns, np.abs(sparse.values))
         for at, span in encoder.spans.items():
             factors[span] = encoder.sparse[at].scales(shares[span], largest[span])
-    return Scaling(centre, spread, factors, text_spans(encoder))
+    with np.errstate(divide="ignore"):
+        return Scaling(centre, np.append(spread, 1 / factors), text_spans(encoder))
 
 
 def clip_limits(numbers: Floats) -> tuple[Floats, Floats]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from perceptron_repl.data.arrays import Floats, Ints
 from perceptron_repl.data.rows import Rows
 from perceptron_repl.learn import exact, rule
-from perceptron_repl.learn.task import BIAS, NONE, Task
+from perceptron_repl.learn.task import BIAS, NONE, Task, class_of
 
 AS_GIVEN, FIRST_MISTAKE, RANDOM_MISTAKE = range(3)  # how a step picks its row
 NO_DECAY, BY_EPOCH, BY_UPDATE = range(3)  # how the rate falls
@@ -49,20 +49,50 @@ class Record(NamedTuple):
     weights: Floats  # after each update: all of them or, if it is two wide, the row's alpha and the bias
 
 
+def advance_plainly(task: Task, plan: Plan, state: State, record: Record) -> tuple[int, ...]:
+    """Do what `advance` does when there is no pocket, batch, decay, kernel, picking of mistakes or record."""
+    # Compiled, each call is a copy without the work that its conditions rule out.
+    if task.rows.sparse.width or task.rows.leaf_count or len(task.gram.lines) or task.first_alpha != NONE:
+        return take_steps(task, plan, state)
+    if len(state.weights) == 1:
+        return take_steps(task, plan, state)
+    return take_steps(task, plan, state)
+
+
+def take_steps(task: Task, plan: Plan, state: State) -> tuple[int, ...]:
+    weights, lag, step, updates, last_update = state.weights, state.lag, state.step, state.updates, state.last_update
+    next_look = first_look(plan, state)
+    for turn in range(len(plan.visits)):
+        row = visit(task, plan, turn)
+        mistaken = rule.step(task, weights, weights, row, plan.rate)
+        step += 1
+        if mistaken:
+            if len(lag):
+                rule.correct(task, lag, row, plan.rate * (step - 1.0), mistaken)
+            updates, last_update, next_look = updates + 1, step, step + plan.patience
+            if updates == plan.most_updates:
+                break
+        elif step == next_look:
+            if first_mistake(task, weights) == NONE:
+                break
+            next_look += plan.patience
+    return step, updates, last_update, last_update, 0, NONE
+
+
 def advance(task: Task, plan: Plan, state: State, record: Record) -> tuple[int, ...]:
-    """Take the plan's steps, changing the state's arrays, and return its new counts.
+    """Take the plan's steps under any settings, changing the state's arrays, and return its new counts.
 
     After them comes NONE, or the row whose kernel must be worked out before the block can go on.
     """
     weights, pocket, lag, pending, step, updates, last_update, last_mistake, pocket_mistakes = state
-    next_look, rate, wanted = step + plan.patience - (step - last_update) % plan.patience, plan.rate, NONE
+    next_look, rate, wanted = first_look(plan, state), plan.rate, NONE
     is_batch = len(pending) > 0
     for turn in range(step - plan.first_step, len(plan.visits)):
-        row = int(plan.visits[turn])
-        if plan.rows_ahead:
-            fetch_row(task.rows, plan.visits[min(turn + plan.rows_ahead, len(plan.visits) - 1)])
-        if plan.pick != AS_GIVEN and (row := pick_mistake(task, weights, plan.pick, row)) == NONE:
-            break
+        row = visit(task, plan, turn)
+        if plan.pick != AS_GIVEN:
+            row = pick_mistake(task, weights, plan.pick, visit(task, plan, turn))
+            if row == NONE:
+                break
         if len(task.gram.lines) and task.gram.lines[row] == NONE and errs_on(task, weights, row):
             wanted = row
             break
@@ -71,17 +101,14 @@ def advance(task: Task, plan: Plan, state: State, record: Record) -> tuple[int, 
         if len(record.facts):
             record_step(task, weights, record, turn, row, rate)
 
-        is_update = rule.step(task, weights, pending if is_batch else weights, row, rate)
+        mistaken = rule.step(task, weights, pending if is_batch else weights, row, rate)
         step += 1
-        if is_update:
-            last_mistake = step
-        if is_batch:
-            is_update = step % len(task.labels) == 0 and last_mistake > last_update
-        if is_update:
+        last_mistake = step if mistaken else last_mistake
+        if last_mistake > last_update and (not is_batch or step % len(task.labels) == 0):
             if is_batch:
                 take_batch(weights, pending, lag, step - 1.0)
             elif len(lag):
-                rule.correct(task, lag, row, rate * (step - 1.0))
+                rule.correct(task, lag, row, rate * (step - 1.0), mistaken)
             if len(pocket):
                 pocket_mistakes = pocket_if_better(task, weights, pocket, pocket_mistakes)
             if len(record.facts):
@@ -114,7 +141,19 @@ def settle_ties(task: Task, weights: Floats, rows: Ints, predicted: Ints, scores
             scores[row, vector] = exact.compare(task, weights, row, vector, NONE, scores[row, vector], 0.0)
 
 
-def errs_on(task: Task, weights: Floats, row: int) -> bool:
+def visit(task: Task, plan: Plan, turn: int) -> int:
+    """Return the row of this turn, and have a later one fetched."""
+    if plan.rows_ahead:
+        fetch_row(task.rows, plan.visits[min(turn + plan.rows_ahead, len(plan.visits) - 1)])
+    return int(plan.visits[turn]) + 0  # widened, as in `class_of`
+
+
+def first_look(plan: Plan, state: State) -> int:
+    """Return the step at which to look whether any mistake is left, if no update comes first."""
+    return state.step + plan.patience - (state.step - state.last_update) % plan.patience
+
+
+def errs_on(task: Task, weights: Floats, row: int) -> int:
     """Judge a row. The rarer paths share this one compiled copy of `rule.judge`."""
     return rule.judge(task, weights, row)
 
@@ -147,7 +186,7 @@ def take_batch(weights: Floats, pending: Floats, lag: Floats, steps_before: floa
 def pocket_if_better(task: Task, weights: Floats, pocket: Floats, pocket_mistakes: int) -> int:
     mistakes = 0
     for row in range(len(task.labels)):
-        mistakes += int(errs_on(task, weights, row))
+        mistakes += min(errs_on(task, weights, row), 1)
         if mistakes >= pocket_mistakes:
             return pocket_mistakes
     copy(weights, pocket)
@@ -162,11 +201,10 @@ def copy(weights: Floats, target: Floats) -> None:
 
 def record_step(task: Task, weights: Floats, record: Record, turn: int, row: int, rate: float) -> None:
     """Record a step before it is taken. Its scores are added up exactly, so compiling changes no digit."""
-    label, predicted = int(task.labels[row]), rule.predict(task, weights, row)
+    label, predicted = class_of(task, row), rule.predict(task, weights, row)
     if len(weights) == 1:
         rival, score = 1 - label, exact.exact_lead(task, weights, row, 0, NONE, 0.0)
-        lead = task.signs[0] = 2 * label - 1
-        lead *= score
+        lead = rule.y_for(task, row, 1) * score
     else:
         rival = predicted if predicted != label else rule.best_class(task, weights, row, label)
         score = exact.exact_lead(task, weights, row, predicted, NONE, 0.0)
@@ -174,9 +212,9 @@ def record_step(task: Task, weights: Floats, record: Record, turn: int, row: int
     facts, figures = record.facts[turn], record.figures[turn]
     facts[0], facts[1], facts[2] = row, rival, predicted
     figures[0], figures[1], figures[2] = lead, score, rate
-    if errs_on(task, weights, row):
-        for vector in range(len(weights)):
-            record.signs[turn, vector] = task.signs[vector]
+    for place in range(errs_on(task, weights, row)):
+        vector = task.mistaken[place]
+        record.signs[turn, vector] = rule.y_for(task, row, vector if len(weights) > 1 else 1)
 
 
 def record_update(task: Task, weights: Floats, record: Record, turn: int, update: int) -> None:

@@ -25,7 +25,8 @@ _CELLS_AT_A_TIME = 1 << 17  # they stay in the processor's cache
 _LEAST_ROWS_AT_A_TIME = 256  # or a product of matrices runs at a fraction of its speed
 _SURELY_FINITE = 1e280  # a bound on errors below this means that no score can have overflowed
 _NO_LABELS = np.empty(0, np.int8)
-_count_errors, _settle_ties = compile.Loop(loop.count_errors), compile.Loop(loop.settle_ties)
+_count_errors = compile.Loop(loop.count_errors, is_minor=True)
+_settle_ties = compile.Loop(loop.settle_ties, is_minor=True)
 Array = TypeVar("Array", bound=np.ndarray)
 
 
@@ -138,7 +139,7 @@ class Model:
                     highest = np.take_along_axis(counted, winners[:, None], 1)
                     is_near |= _rows_with(counted >= highest - task.error_bound, 2)
             if len(near := np.flatnonzero(is_near)):
-                compile.expect(10 * len(near) * cost_of_row(task))
+                _settle_ties.expect(10 * len(near) * cost_of_row(rows.cells // rows.height, vectors))
                 _settle_ties(task, self.weights, near, classes[piece], counted)
             scores[piece, -vectors:] = counted
         with np.errstate(over="ignore"):
@@ -192,7 +193,7 @@ def task_for(
         tie=TIES[settings.tie],
         multiclass=MULTICLASS[settings.multiclass],
         scores=np.empty(vectors),
-        signs=np.zeros(vectors, np.int64),
+        mistaken=np.zeros(vectors, np.int64),
         noise=noise,
         gram=gram,
     )
@@ -206,13 +207,13 @@ def _read_only(array: Array) -> Array:
     return view  # type: ignore[no-any-return]
 
 
-def cost_of_row(task: Task) -> int:
+def cost_of_row(terms: int, vectors: int) -> int:
     """Return about how many multiplications it takes to judge one row."""
-    return 8 + len(task.scores) * (8 + task.rows.cells // task.rows.height)
+    return 6 + vectors * (5 + terms)
 
 
 def verdict_of(task: Task, weights: Floats) -> Verdict:
-    compile.expect(task.rows.height * cost_of_row(task))
+    _count_errors.expect(task.rows.height * cost_of_row(task.rows.cells // task.rows.height, len(weights)))
     return Verdict(task.rows.height, *_count_errors(task, weights))
 
 

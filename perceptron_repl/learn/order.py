@@ -48,11 +48,12 @@ def shuffle(bits: Ints, rows: int) -> None:
             bits[place] = row
 
 
-_shuffle = compile.Loop(shuffle)
+_shuffle = compile.Loop(shuffle, is_minor=True)
 
 
 def _shuffled(sampler: Sampler, first: int, count: int) -> Ints:
     visits = sampler.bits(first, count)
+    _shuffle.expect(2 * count)
     _shuffle(visits, sampler.rows)
     return visits
 

@@ -8,13 +8,12 @@ Every training step and every prediction goes through this file, interpreted or 
 vector of weights. Many classes have a vector each, and y is then +1 for the row's own and -1 for a rival's.
 """
 
-import math
 from typing import Any
 
 from perceptron_repl.data.arrays import Floats
 from perceptron_repl.data.rows import Rows
 from perceptron_repl.learn import exact
-from perceptron_repl.learn.task import BEST_RIVAL, BIAS, NONE, ONE_VS_REST, Task, add, dot
+from perceptron_repl.learn.task import ALL_RIVALS, BIAS, NONE, ONE_VS_REST, Task, add, class_of, dot
 
 
 def score(w: Floats, rows: Rows, row: int | None) -> Any:
@@ -32,31 +31,36 @@ def update(task: Task, w: Floats, row: int, rate: float, y: int) -> None:
     w[BIAS] += rate * y * task.bias_input
 
 
-def step(task: Task, weights: Floats, changed: Floats, row: int, rate: float) -> bool:
-    """Visit a row, and say if it was a mistake. `changed` is the weights, unless a batch gathers updates."""
-    mistake = judge(task, weights, row)
-    if mistake:
-        correct(task, changed, row, rate)
-    return mistake
+def step(task: Task, weights: Floats, changed: Floats, row: int, rate: float) -> int:
+    """Visit a row, and correct any mistake. `changed` is the weights, unless a batch gathers the updates."""
+    mistaken = judge(task, weights, row)
+    if mistaken:
+        correct(task, changed, row, rate, mistaken)
+    return mistaken
 
 
-def judge(task: Task, weights: Floats, row: int) -> bool:
-    """Say whether the row is a mistake. With many classes, `task.signs` then holds each vector's y, or 0."""
+def judge(task: Task, weights: Floats, row: int) -> int:
+    """Count the vectors that the row calls on to update. Of many, they are listed in `task.mistaken`."""
     if len(weights) == 1:
-        return on_wrong_side(task, weights, row, 0, 2 * task.labels[row] - 1)
+        return 1 if on_wrong_side(task, weights, row, 0, y_for(task, row, 1)) else 0
     if task.multiclass == ONE_VS_REST:
         return judge_each_class(task, weights, row)
     return judge_rivals(task, weights, row)
 
 
-def correct(task: Task, weights: Floats, row: int, rate: float) -> None:
-    """Make the updates for a row that has just been judged a mistake."""
+def correct(task: Task, weights: Floats, row: int, rate: float, mistaken: int) -> None:
+    """Update the vectors that `judge` has just counted."""
     if len(weights) == 1:
-        update(task, weights[0], row, rate, 2 * task.labels[row] - 1)
+        update(task, weights[0], row, rate, y_for(task, row, 1))
     else:
-        for vector in range(len(weights)):
-            if task.signs[vector]:
-                update(task, weights[vector], row, rate, task.signs[vector])
+        for place in range(mistaken):
+            vector = task.mistaken[place]
+            update(task, weights[vector], row, rate, y_for(task, row, vector))
+
+
+def y_for(task: Task, row: int, positive: int) -> int:
+    """Return +1 if the row is of this class, and -1 if it is not."""
+    return 2 * int(task.labels[row] == positive) - 1
 
 
 def on_wrong_side(task: Task, weights: Floats, row: int, vector: int, y: int) -> bool:
@@ -67,29 +71,29 @@ def on_wrong_side(task: Task, weights: Floats, row: int, vector: int, y: int) ->
     return is_mistake(beyond_margin, task.tie * y > 0 and not task.margin)
 
 
-def judge_each_class(task: Task, weights: Floats, row: int) -> bool:
+def judge_each_class(task: Task, weights: Floats, row: int) -> int:
     """Judge the row as though each class were a perceptron of its own, facing the rest."""
-    mistake = False
+    count = 0
     for vector in range(len(weights)):
-        y = 1 if vector == task.labels[row] else -1
-        task.signs[vector] = y if on_wrong_side(task, weights, row, vector, y) else 0
-        mistake = mistake or task.signs[vector] != 0
-    return mistake
+        if on_wrong_side(task, weights, row, vector, y_for(task, row, vector)):
+            task.mistaken[count] = vector
+            count += 1
+    return count
 
 
-def judge_rivals(task: Task, weights: Floats, row: int) -> bool:
+def judge_rivals(task: Task, weights: Floats, row: int) -> int:
     """Judge the row by its own class's lead. The best rival loses it, or else every rival that is not led."""
-    own = int(task.labels[row])
+    own = class_of(task, row)
     best = best_class(task, weights, row, own)
     if not fails_to_lead(task, weights, row, own, best):
-        return False
-    task.signs[:] = 0
-    task.signs[own], task.signs[best] = 1, -1
-    if task.multiclass != BEST_RIVAL:
+        return 0
+    task.mistaken[0], task.mistaken[1], count = own, best, 2
+    if task.multiclass == ALL_RIVALS:
         for rival in range(len(weights)):
-            if rival != own and fails_to_lead(task, weights, row, own, rival):
-                task.signs[rival] = -1
-    return True
+            if rival != own and rival != best and fails_to_lead(task, weights, row, own, rival):
+                task.mistaken[count] = rival
+                count += 1
+    return count
 
 
 def fails_to_lead(task: Task, weights: Floats, row: int, own: int, rival: int) -> bool:
@@ -100,13 +104,9 @@ def fails_to_lead(task: Task, weights: Floats, row: int, own: int, rival: int) -
 
 def best_class(task: Task, weights: Floats, row: int, but: int) -> int:
     """Put each class's score in `task.scores`, and return the highest-scoring class other than `but`."""
-    best, highest, second = 0, -math.inf, -math.inf
     for vector in range(len(weights)):
         task.scores[vector] = score(weights[vector], task.rows, row)
-        value = -math.inf if vector == but else task.scores[vector]
-        best = vector if value > highest else best
-        highest, second = max(highest, value), max(second, min(highest, value))
-    return best if highest - second > task.error_bound else exact.break_tie(task, weights, row, but, highest)
+    return exact.highest(task, weights, row, but)
 
 
 def predict(task: Task, weights: Floats, row: int) -> int:

@@ -20,7 +20,8 @@ from perceptron_repl.learn.loop import Plan, Record, State
 from perceptron_repl.learn.model import Model, Outcome, Verdict, cost_of_row, finite
 from perceptron_repl.learn.order import Schedule
 from perceptron_repl.learn.settings import DECAYS, Settings
-from perceptron_repl.learn.task import NONE
+from perceptron_repl.learn.task import NONE, Task
+from perceptron_repl.learn.trees import USUAL_TREES
 
 ENDLESS = 2**62
 MOST_CHECKPOINTS = 64
@@ -29,7 +30,7 @@ _MOST_WEIGHTS_REMEMBERED = 1 << 22
 _INTERPRETED_BLOCK, _COMPILED_BLOCK, _MOST_STEPS_IN_BLOCK = 1 << 16, 1 << 27, 1 << 18
 _CACHED_CELLS = 200_000  # rows that have more do not all stay in the processor's cache
 _UNUSED = np.empty((0, 0))
-_advance = compile.Loop(loop.advance)
+_advance, _advance_plainly = compile.Loop(loop.advance), compile.Loop(loop.advance_plainly)
 
 
 def _record(steps: int, vectors: int, width: int) -> Record:
@@ -223,10 +224,10 @@ class Run:
     ) -> tuple[State, bool]:
         """Take up to `room` steps on the way to `last`, and say if the run has found itself at its end."""
         order, rows = self.schedule.order, len(self.data)
-        scans = order.pick != loop.AS_GIVEN or len(state.pocket) > 0
-        cost = self._step_cost(scans, is_recorded=record is not _NO_RECORD)
-        compile.expect(cost * (last - state.step), may_end_soon=until_settled or scans)
-        budget = _COMPILED_BLOCK if compile.is_compiling() else _INTERPRETED_BLOCK
+        is_recorded = record is not _NO_RECORD
+        advance, cost = _advance if is_recorded else loop_for(self.settings), step_cost(self.form.data, self.settings, is_recorded)
+        advance.expect(cost * (last - state.step), may_end_soon=until_settled or self.settings.scans)
+        budget = _COMPILED_BLOCK if advance.is_compiled else _INTERPRETED_BLOCK
         visits = self.schedule.after(state.step, min(room, budget // cost + 1, _MOST_STEPS_IN_BLOCK))
         task = self.form.task_for(state.weights, len(visits) + rows * len(state.pending))
         is_far = task.rows.cells > _CACHED_CELLS and self.settings.order != "cyclic" and order.pick == loop.AS_GIVEN
@@ -242,21 +243,15 @@ class Run:
             rows_ahead=min(12, 2 + 256 * rows // task.rows.cells) if is_far else 0,
         )
         arrays = [each.copy() for each in state[:4]]
-        *counts, wanted = _advance(task, plan, State._make([*arrays, *state[4:]]), record)
+        *counts, wanted = advance(task, plan, State._make([*arrays, *state[4:]]), record)
         while wanted != NONE and isinstance(self.form, Kernelised):
             self.form.fill_gram(wanted)
-            *counts, wanted = _advance(task, plan, State._make([*arrays, *counts]), record)
+            *counts, wanted = advance(task, plan, State._make([*arrays, *counts]), record)
         new = State._make([*arrays, *counts])
         cut_short = new.step - state.step < len(visits) and new.updates < updates
         is_listed = not isinstance(self.settings.order, str)
         stuck = until_settled and is_listed and new.step - new.last_update >= self.schedule.period
         return new, cut_short or stuck
-
-    def _step_cost(self, scans: bool, is_recorded: bool) -> int:
-        """Return about how many multiplications a step takes. `scans` says that it may judge every row."""
-        rows, judging = len(self.data), cost_of_row(self.form.task)
-        terms = rows if self.settings.has_kernel else self.form.rows.cells // rows
-        return judging * (1 + scans * rows // 2) + terms // 2 + is_recorded * (3 * judging + 12 * terms)
 
     def _remember(self, state: State) -> None:
         self._recent.append(state)
@@ -265,6 +260,19 @@ class Run:
                 self._checkpoints = self._checkpoints[::2]
                 self._gap = state.step // len(self._checkpoints)
             self._checkpoints.append(state)
+
+
+def loop_for(settings: Settings) -> compile.Loop[[Task, Plan, State, Record], tuple[int, ...]]:
+    is_plain = not (settings.scans or settings.batch or settings.decay or settings.has_kernel)
+    return _advance_plainly if is_plain else _advance
+
+
+def step_cost(data: Dataset, settings: Settings, is_recorded: bool = False) -> int:
+    """Return about how many multiplications a step takes."""
+    trees = (settings.trees or USUAL_TREES) * (settings.kernel == "trees")
+    terms = 1 if settings.has_kernel else data.rows.cells // len(data) + trees
+    judging, adding = cost_of_row(terms, data.schema.vectors), len(data) if settings.has_kernel else terms
+    return judging * (1 + settings.scans * len(data) // 2) + adding // 2 + is_recorded * (3 * judging + 12 * adding)
 
 
 def _is_on_way(state: State, step: int, updates: int) -> bool:

@@ -136,6 +136,11 @@ class Settings(NamedTuple):
         return has_random_order or self.start == "random" or self.kernel == "trees"
 
     @property
+    def scans(self) -> bool:
+        """Say whether a step may judge every row, to pick a mistake or to fill the pocket."""
+        return self.keep == "pocket" or self.order in ("first-mistake", "random-mistake")
+
+    @property
     def has_start(self) -> bool:
         return any(self.start or ())
 

@@ -44,17 +44,23 @@ class Task(NamedTuple):
     tie: int  # equal scores go to the last class (1), the first (-1), or the first but are a mistake (0)
     multiclass: int
     scores: Floats  # room for each class's score
-    signs: Ints  # room for each class's y
+    mistaken: Ints  # room to list the vectors that a row calls on to update
     noise: Noise
     error_bound: float = 0.0  # rounding cannot have moved a score by more than this
     first_alpha: int = NONE  # where alpha starts in a vector, in the dual form
     gram: Gram = Gram()
 
 
+def class_of(task: Task, row: int) -> int:
+    return int(task.labels[row]) + 0  # which widens it, or numba would compile what it calls for two types
+
+
 def dot(w: Floats, rows: Rows, row: int | None) -> Any:
     """Return w·x for one row or, given None, for every row at once."""
-    if row is None:
-        return rows @ w
+    return rows @ w if row is None else dot_row(w, rows, row)
+
+
+def dot_row(w: Floats, rows: Rows, row: int) -> float:
     total, x, sparse = 0.0, rows.dense[row], rows.sparse
     for term in range(len(x)):
         total += w[term] * x[term]

@@ -2,8 +2,11 @@
 
 from typing import NamedTuple
 
+from perceptron_repl import progress
+from perceptron_repl.data.dataset import Dataset
 from perceptron_repl.errors import PerceptronError
-from perceptron_repl.learn.run import ENDLESS, Run
+from perceptron_repl.learn.run import ENDLESS, Run, loop_for, step_cost
+from perceptron_repl.learn.settings import Settings
 
 MAX_STEPS = 10**10
 DEFAULT_EPOCHS = 1000
@@ -57,6 +60,14 @@ def train(run: Run, goal: Goal) -> None:
         run.rewind_to(max(began.step, ended.last_update))
     if averaging and run.state.updates < updates:  # none is coming, but the average still gains from steps
         run.seek(max(run.state.step, began.step + steps))
+
+
+def threads_for(data: Dataset, settings: Settings, steps: int) -> int:
+    """Get ready for runs of so many steps in all, and return how many threads should share them."""
+    loop = loop_for(settings)
+    loop.expect(steps * step_cost(data, settings))
+    # Interpreted loops would only take turns, and each kernel's inner products may take 800 MB.
+    return min(progress.cores(), 2 if settings.has_kernel else 8) if loop.is_compiled else 1
 
 
 def next_updates(run: Run, count: int) -> None:

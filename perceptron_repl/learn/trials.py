@@ -9,8 +9,8 @@ from perceptron_repl.data.dataset import Dataset
 from perceptron_repl.data.generate import samples
 from perceptron_repl.data.randomness import seed_or_fresh
 from perceptron_repl.errors import PerceptronError
-from perceptron_repl.learn import jit
-from perceptron_repl.learn.confusion import confusion
+from perceptron_repl import progress
+from perceptron_repl.learn.evaluate import evaluate
 from perceptron_repl.learn.run import Run
 from perceptron_repl.learn.settings import Settings
 from perceptron_repl.learn.training import Goal, train
@@ -53,7 +53,7 @@ def run_trials(data: Dataset, settings: Settings, goal: Goal, count: int, test: 
         raise PerceptronError("--test cannot go with generated data: each trial draws its own test points.")
     seed, recipe = seed_or_fresh(settings.seed), data.recipe
     updates, errors, separated = np.empty(count), np.empty(count), np.empty(count, bool)
-    for done in jit.each_run("Trials", range(count)):
+    for done in progress.each("Trials", range(count)):
         trial_seed = _trial_seed(seed, done + 1)
         if recipe:
             data, test = samples(recipe._replace(seed=trial_seed), TEST_POINTS)
@@ -62,5 +62,5 @@ def run_trials(data: Dataset, settings: Settings, goal: Goal, count: int, test: 
         outcome = run.outcome
         updates[done], separated[done] = outcome.updates, outcome.verdict.separated
         if test:
-            errors[done] = 1 - confusion(outcome.model, test).accuracy
+            errors[done] = 1 - evaluate(outcome.model, test).accuracy
     return Trials(seed, updates, errors if test else None, separated)

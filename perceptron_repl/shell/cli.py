@@ -4,12 +4,12 @@ import argparse
 import io
 import os
 import sys
+import warnings
 from collections.abc import Callable, Iterable
 
 from perceptron_repl import __version__, progress
 from perceptron_repl.data import strings
 from perceptron_repl.errors import PerceptronError, Question
-from perceptron_repl.learn import jit
 from perceptron_repl.shell import session, signals
 from perceptron_repl.shell.commands.loading import describe, load, with_preview
 from perceptron_repl.shell.console import Console
@@ -58,6 +58,7 @@ def run(given: list[str]) -> int:
         if getattr(sys, name) is None:  # closed by the caller
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     workspace = Workspace(Console(arguments.ascii, arguments.json, stdin_is_free=arguments.lines is not None))
+    warnings.showwarning = lambda message, *where, **_: workspace.console.complain(str(message))
     progress.listeners.append(workspace.console.show_progress)
     try:
         if arguments.lines is None and sys.stdin.isatty():
@@ -131,7 +132,6 @@ def _ask_plainly(workspace: Workspace, typed_in: str) -> str:
 def _converse(workspace: Workspace, arguments: argparse.Namespace) -> int:
     console = workspace.console
     console.is_interactive = True
-    jit.put_off_first_compilation()
     failure = _open(workspace, arguments)
     if failure and not os.path.isfile(
         os.path.expanduser(arguments.source)

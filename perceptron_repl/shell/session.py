@@ -7,11 +7,12 @@ from contextlib import contextmanager
 from perceptron_repl import files
 from perceptron_repl.data import numerals, query
 from perceptron_repl.errors import PerceptronError
-from perceptron_repl.learn import jit
+from perceptron_repl.learn import compile
 from perceptron_repl.shell import command, signals
 from perceptron_repl.shell.command import Result
 from perceptron_repl.shell.commands import asking
 from perceptron_repl.shell.workspace import Workspace
+from perceptron_repl.wording import nearest, suggestion
 
 QUIT = ("q", "quit", "exit")
 _LONGEST_LINE = 1_000_000
@@ -23,7 +24,7 @@ def is_quit(line: str) -> bool:
 
 
 def prompt_text(workspace: Workspace) -> str:
-    """It says what bare numbers would mean."""
+    """Return the prompt, which says what bare numbers would mean."""
     if not workspace.has_model:
         return "iterations> "
     names = workspace.schema.features
@@ -32,21 +33,48 @@ def prompt_text(workspace: Workspace) -> str:
     return f"{listed}> " if fits else f"x1,...,x{len(names)}> "
 
 
-def _is_query_in_words(workspace: Workspace, line: str, first_word: str) -> bool:
+def _is_query_in_words(workspace: Workspace, line: str) -> bool:
     """A command's name wins, unless a feature has that name too and is being given a value."""
-    if first_word.lower() in command.COMMANDS and not line[len(first_word) :].lstrip().startswith(("=", ",")):
+    encoder, first_word = workspace.schema.encoder, (command.raw_words(line) or [""])[0]
+    is_given_value = line[len(first_word) :].lstrip().startswith(("=", ",")) and not query.is_all_text(encoder)
+    if first_word.lower() in ("?", *command.COMMANDS) and not is_given_value:
         return False
-    return query.is_query(line, workspace.schema.encoder)
+    # Where any words would do, a lone one that is nearly a command's name is more likely a slip.
+    if query.is_all_text(encoder) and line.isalpha() and nearest(line.lower(), command.COMMANDS):
+        raise PerceptronError(f'{suggestion(line.lower(), command.COMMANDS)} To ask about the word, type "{line}".')
+    return query.is_query(line, encoder)
+
+
+def _run_command(workspace: Workspace, line: str) -> Result:
+    name, *given = command.split(line)
+    if name.lower() in ("?", "help") or "--help" in given:
+        topics = given if name.lower() in ("?", "help") else [name]
+        name, given = "help", [topic.lstrip("-") for topic in topics]
+    entry = command.find(name)
+    return entry.handler(workspace, **entry.parse(given))
+
+
+def _run_unless_sentence(workspace: Workspace, line: str) -> Result:
+    """Run a command, though the model takes sentences, and one may start with a command's name."""
+    name, *given = command.raw_words(line)
+    is_plain_words = bool(given) and not re.search(r"""["'/\\]|\w\.\w|\s-""", line)
+    hint = f'To ask about a sentence that starts with `{name}`, put it in "quotes".'
+    if is_plain_words and name.lower() in ("save", "export", "add"):  # which would take any words
+        raise PerceptronError(f"That could be a command or a sentence. {hint} For the command, quote what follows it.")
+    try:
+        return _run_command(workspace, line)
+    except PerceptronError as error:
+        raise error if not is_plain_words else PerceptronError(f"{error} {hint}") from None
 
 
 def repeat_of(line: str) -> str:
-    """What Enter on an empty line then does. Settings would start the run anew, so they are left off."""
+    """Return what Enter on an empty line then does. Settings would start the run anew, so are left off."""
     found = re.match(r"(?i)\s*(next|back)(\s+\d+)?(?!\S)", line)
     return found[0] if found else ""
 
 
 def takes_standard_output(line: str) -> bool:
-    """Whether the line would write a file there."""
+    """Say whether the line would write a file to standard output."""
     name, *given = command.split(line) or [""]
     if name.lower() not in ("predict", "export", "save"):
         return False
@@ -61,19 +89,17 @@ def takes_standard_output(line: str) -> bool:
 def interpret(workspace: Workspace, line: str) -> Result:
     if len(line) > _LONGEST_LINE or "\0" in line:
         raise PerceptronError("That line is too long, or is not text. Is it a data file? `load` reads those.")
-    if _STARTS_AS_NUMBER.match(numerals.plain(line)):
+    takes_sentences = workspace.has_model and query.is_all_text(workspace.schema.encoder)
+    if _STARTS_AS_NUMBER.match(numerals.plain(line)) and not takes_sentences:
         line = line.partition("#")[0].strip()
         if workspace.has_model or numerals.to_number(line) is None:
             return asking.query(workspace, line)
         line = f"train {line}"
-    name, *given = command.split(line)
-    if workspace.has_model and _is_query_in_words(workspace, line, name):
+    if takes_sentences and line.isdecimal():
+        raise PerceptronError(f'To train more, type `train {line}`. To ask about the number, type "{line}".')
+    if workspace.has_model and _is_query_in_words(workspace, line):
         return asking.query(workspace, line)
-    if name.lower() in ("?", "help") or "--help" in given:
-        topics = given if name.lower() in ("?", "help") else [name]
-        name, given = "help", [topic.lstrip("-") for topic in topics]
-    entry = command.find(name)
-    return entry.handler(workspace, **entry.parse(given))
+    return _run_unless_sentence(workspace, line) if takes_sentences else _run_command(workspace, line)
 
 
 @contextmanager
@@ -82,18 +108,21 @@ def all_or_nothing(workspace: Workspace) -> Iterator[None]:
     now, earlier = workspace.now, workspace.earlier
     state = now.run and now.run.state
     workspace.console.clear_progress()
-    jit.start_afresh()
+    compile.start_afresh()
     try:
         yield
-    except (PerceptronError, MemoryError) as error:
+    except Exception as error:
         workspace.now, workspace.earlier = now, earlier
         if now.run and state:
             now.run.state = state
-        if isinstance(error, MemoryError):
-            raise PerceptronError(
-                "There is not enough memory for that. Use fewer rows or features."
-            ) from error
-        raise
+        if isinstance(error, PerceptronError | OSError):
+            raise
+        # A library that cannot be mapped, or a thread that cannot start, is out of memory too.
+        if isinstance(error, MemoryError) or re.search("map segment|start new thread|bad_alloc", str(error)):
+            raise PerceptronError("There is not enough memory for that. Use fewer rows or features.") from error
+        raise PerceptronError(
+            f"That met a fault in the program ({type(error).__name__}: {error}). Your work is as it was."
+        ) from error
     finally:
         workspace.console.clear_progress()
 
@@ -123,7 +152,7 @@ def execute(workspace: Workspace, line: str) -> PerceptronError | None:
 
 
 def report_stop(workspace: Workspace) -> None:
-    """After Ctrl-C."""
+    """Say what Ctrl-C has left."""
     run, message = workspace.now.run, "Stopped."
     if run and workspace.now.trained:
         message += f" The model is kept, at step {run.state.step:,}; `train` goes on."

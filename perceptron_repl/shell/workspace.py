@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary, ref
 
 from perceptron_repl.data.dataset import Dataset, Schema
+from perceptron_repl.data.features import Cell
 from perceptron_repl.data.limits import MAX_CELLS
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn.model import Outcome
@@ -21,12 +22,18 @@ class Work(NamedTuple):
     run: Run | None = None
     saved: Outcome | None = None  # a model from a file, which comes without data
     trained: bool = False  # a run that was only reset has no model yet
-    query: tuple[float, ...] | None = None
+    query: tuple[Cell, ...] | None = None
     shown: Scene | None = None  # the last plot, unless that was just the model's
 
     @property
+    def query_point(self) -> list[float] | None:
+        """Return the last query as a point to draw."""
+        encoder = self.data and self.data.schema.encoder
+        return encoder.points(encoder.from_cells([self.query]))[0].tolist() if encoder and self.query else None
+
+    @property
     def cells(self) -> int:
-        return max(self.data.x.size if self.data else 0, self.run.form.cells if self.run else 0)
+        return max(self.data.rows.cells if self.data else 0, self.run.form.cells if self.run else 0)
 
 
 class Workspace:

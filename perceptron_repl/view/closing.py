@@ -48,6 +48,6 @@ def closing_screen(screen: Screen, scene: Scene, run: Run, below: list[str]) -> 
 def preview(screen: Screen, data: Dataset, above: list[str]) -> list[str]:
     """The points of a set of two features under its summary, if there is room."""
     height = _room(screen, above) - 1
-    if data.x.shape[1] != 2 or height < _LEAST_PREVIEW_LINES:
+    if len(data.schema.features) != 2 or height < _LEAST_PREVIEW_LINES:
         return above
     return [*above, *plot_lines(screen, Scene(data), height)]

@@ -13,7 +13,7 @@ _MOST_WEIGHTS = 30
 
 def table(screen: Screen, run: Run, epochs: Iterable[Epoch]) -> list[str]:
     """Each with the updates made in it, and the wrong rows and the weights at its end."""
-    names = [] if run.settings.is_curved else weight_names(run.data.schema)
+    names = [] if run.settings.is_curved else weight_names(run.form.schema)
     names = names if len(names) <= _MOST_WEIGHTS else []
     rows, last = [["epoch", "updates", "wrong", *names]], 0
     for epoch, updates, wrong, model in epochs:

@@ -4,27 +4,32 @@ from collections.abc import Callable
 
 import numpy as np
 
-from perceptron_repl.data.arrays import Floats
+from perceptron_repl.data.arrays import Floats, Ints
+from perceptron_repl.data.query import texts
 from perceptron_repl.data.encoder import Typical
 from perceptron_repl.data.numerals import number
-from perceptron_repl.learn.inputs import Curved
+from perceptron_repl.learn.kernels import Support
+from perceptron_repl.learn.reasons import strengths
+from perceptron_repl.learn.trees import Forest
+from perceptron_repl.data.text import Text
 from perceptron_repl.learn.model import Model, Outcome
 from perceptron_repl.view.text import FULL_DIGITS, Screen, total, vector, width
 from perceptron_repl.view.verdicts import verdict
 from perceptron_repl.wording import counted, listing
 
-_MOST_TERMS_IN_EQUATION = 6
+_MOST_TERMS_IN_EQUATION, _MOST_TERMS_OF_TEXT = 6, 30
 _LINES_BESIDE_TABLE = 10
 _ALL_DIGITS = 17
 
 
 def _digits_for(model: Model, planes: Floats, least: int) -> int:
-    """Enough for the rounded planes to put the rows where the true ones do."""
+    """Return enough digits for the rounded planes to put the rows where the true ones do."""
     encoder = model.schema.encoder
     if encoder.seen is None:
         return least
-    rows = np.array([encoder.seen.medians]) if isinstance(encoder.seen, Typical) else encoder.seen
-    terms = encoder.expand(rows[:: len(rows) * encoder.width // 100_000 + 1])
+    numbers = np.array([encoder.seen.medians]) if isinstance(encoder.seen, Typical) else encoder.seen
+    numbers = numbers[:: len(numbers) * encoder.width // 100_000 + 1]
+    terms = np.pad(numbers, ((0, 0), (0, encoder.width - len(encoder.dense))))[:, encoder.column_of_term]
 
     def leads(planes: Floats) -> Floats:
         scores = terms @ planes[:, :-1].T + planes[:, -1]
@@ -41,14 +46,15 @@ def _digits_for(model: Model, planes: Floats, least: int) -> int:
 
 
 def weights_line(screen: Screen, model: Model) -> list[str]:
-    """In brief."""
+    """Show the weights in brief."""
     planes, fractions, names = model.planes, model.in_fractions, model.schema.answers
     screen = screen._replace(wraps=True)
     if planes is None:
         bias = vector(model.biases, 3, fractions=fractions).strip("()")
-        return screen.wrap(f"A curve from {counted(model.weights.shape[1] - 1, 'row')}, b = {bias}")
+        return screen.wrap(f"A curve from {_made_of(model)}, b = {bias}")
     if planes.size > 15 or len(planes) > 4:
         shown = f"w = {vector(planes[0, :-1], 3, 3)}, b = {number(planes[0, -1], 3)}; " * (len(planes) == 1)
+        shown *= model.schema.encoder.is_drawable
         return screen.wrap(f"{shown}`model` lists the {planes[:, :-1].size:,} weights.")
     digits = _digits_for(model, planes, 6 if planes.size <= 4 else 4)
     parts = [
@@ -66,6 +72,8 @@ def written_out(screen: Screen, outcome: Outcome, gram: Floats | None, every_wei
     model, fractions = outcome.model, outcome.model.in_fractions
     if model.planes is None:
         lines = screen.wrap(*_curve(model))
+    elif model.schema.encoder.width > _MOST_TERMS_OF_TEXT and texts(model.schema.encoder) and not every_weight:
+        lines = _strongest_words(screen, model, model.planes)
     elif model.schema.encoder.width > _MOST_TERMS_IN_EQUATION:
         lines = _table(screen, model, model.planes, every_weight)
     else:
@@ -93,26 +101,50 @@ def _how_it_predicts(model: Model) -> str:
     return f"A score {above} predicts {positive}; any other predicts {negative}."
 
 
+def _made_of(model: Model) -> str:
+    if isinstance(layer := model.inputs.layer, Forest):
+        return f"{counted(layer.leaf_count, 'leaf unit')} of {counted(len(layer.depths), 'random tree')}"
+    return counted(model.weights.shape[1] - 1, "row")
+
+
 def _curve(model: Model) -> list[str]:
-    assert isinstance(model.inputs, Curved)
     biases = listing(number(bias, FULL_DIGITS, model.in_fractions) for bias in model.biases)
+    if isinstance(layer := model.inputs.layer, Support):
+        return [f"score = sum of alpha*y*K(x, z) over {_made_of(model)} z, plus b", f"K(x, z) = {layer.kernel}, b = {biases}"]
     return [
-        f"score = sum of alpha*y*K(x, z) over {counted(len(model.inputs.support), 'row')} z, plus b",
-        f"K(x, z) = {model.inputs.kernel}, b = {biases}",
+        f"score = w.x + b, where x is the {counted(model.schema.encoder.width, 'term')} and {_made_of(model)}",
+        f"b = {biases}. A single weight says little here; `why` shows what moves an answer.",
     ]
 
 
+def _strongest_words(screen: Screen, model: Model, planes: Floats) -> list[str]:
+    """List the words that speak most for each class, and then the weights of any other terms."""
+    encoder, names = model.schema.encoder, model.schema.answers
+    planes = planes[:, encoder.column_of_term.argsort()]  # in the order of `spans`
+    by_class, lines = np.vstack([-planes, planes]) if len(planes) == 1 else planes, []
+    for at, feature in encoder.sparse.items():
+        if isinstance(feature, Text):
+            lines.append(screen.paint(f"The strongest words in {feature.name}, for each class:", bold=True))
+            for name, weights in zip(names, by_class[:, len(encoder.dense) :][:, encoder.spans[at]], strict=True):
+                best = [term for term in np.argsort(-weights)[: 15 if len(names) <= 4 else 5] if weights[term] > 0]
+                lines += screen.wrap(f"  {name}: {', '.join(map(feature.wording, best))}")
+    if others := [at for at in range(len(encoder.features)) if at not in texts(encoder)]:
+        terms = np.flatnonzero(np.isin(np.sort(encoder.feature_of), others))
+        lines += _table(screen._replace(height=0), model, np.asarray(model.planes), False, terms)[:-1]
+    return lines + screen.wrap(f"`model --all` lists the weights of all {encoder.width:,} terms.")
+
+
 def _equations(model: Model, planes: Floats) -> list[str]:
-    names = [f"*({name})" if "=" in name else f"*{name}" for name in model.schema.encoder.terms]
+    names = [f"*({name})" if {*"=:"} & {*name} else f"*{name}" for name in model.schema.encoder.terms]
     digits = _digits_for(model, planes, FULL_DIGITS)
     sums = (total(zip(plane, [*names, ""], strict=True), digits, model.in_fractions) for plane in planes)
     lines = [f"score{owner} = {text}" for owner, text in zip(_owners(model), sums, strict=True)]
-    is_flat = len(planes) == 1 and len(names) <= 2 and not model.schema.encoder.categories
+    is_flat = len(planes) == 1 and len(names) <= 2 and not model.schema.encoder.sparse
     return [*lines, _boundary(model, planes[0].tolist())] if is_flat else lines
 
 
 def _boundary(model: Model, plane: list[float]) -> str:
-    """As one meets it at school."""
+    """Write the boundary as one meets a line at school."""
     names, (*weights, bias) = model.schema.features, plane
     if not any(weights):
         return "There is no line: the weights are 0."
@@ -127,18 +159,16 @@ def _boundary(model: Model, plane: list[float]) -> str:
     return f"The line is {names[1]} = {line}: {parts}."
 
 
-def _table(screen: Screen, model: Model, planes: Floats, every_weight: bool) -> list[str]:
-    """With --scale, the scaled weights say which are strongest: they do not depend on a feature's unit."""
-    terms, strengths = model.schema.encoder.terms, np.abs(model.coefficients[:, :-1]).max(axis=0)
+def _table(screen: Screen, model: Model, planes: Floats, every_weight: bool, among: Ints | None = None) -> list[str]:
+    """List the weights, with the terms that move the scores most first."""
+    terms, strength = model.schema.encoder.terms, strengths(model, planes)
+    among = np.arange(len(terms)) if among is None else among
     most = len(terms) if every_weight else max(screen.height - _LINES_BESIDE_TABLE, 8)
-    shown = np.argsort(-strengths, kind="stable")[: most + (len(terms) == most + 1)]
-    is_scaled, heads = (
-        model.coefficients is not planes,
-        [screen.shorten(name, 12) for name in model.schema.answers],
-    )
+    shown = among[np.argsort(-strength[among], kind="stable")[: most + (len(among) == most + 1)]]
+    heads = [screen.shorten(name, 12) for name in model.schema.answers]
     if len(planes) == 1:
-        heads = ["weight", *["scaled"] * is_scaled]
-        planes = np.vstack([planes, model.coefficients])[: len(heads)]
+        heads = ["weight", *["strength"] * model.schema.encoder.is_drawable]
+        planes = np.vstack([planes, np.append(strength, 0)])[: len(heads)]
     digits = FULL_DIGITS if every_weight else 6 if len(planes) <= 2 else 3
     names = [screen.shorten(terms[term], max(screen.width // 2, 12)) for term in shown]
     cells = (

@@ -11,13 +11,14 @@ from perceptron_repl.data.dataset import Schema
 from perceptron_repl.data.numerals import number
 from perceptron_repl.learn.loop import State
 from perceptron_repl.learn.run import Run
-from perceptron_repl.learn.steps import Steps
+from perceptron_repl.learn.run import Steps
 from perceptron_repl.view.text import ORANGE, Screen, pad, width
 
 MOST_STEPS, MOST_UPDATES = 10_000, 50  # past these, only the ends are shown unless more is asked for
 _AT_EACH_END = 8
 _MOST_BATCH_ROWS = 200  # past this, a batch update has too many mistakes to list unasked
 _MOST_WEIGHTS_HELD = 1 << 24
+_MOST_ALPHAS = 20
 _MOST_COLUMNS = 30  # more features or weights than this fit no screen
 
 
@@ -29,9 +30,9 @@ class Excerpt(NamedTuple):
     updates_only: bool = False
     gap: str = ""  # says what lies between two spans
 
-    def chunks(self, spans: slice = slice(None)) -> Iterator[Steps]:
+    def chunks(self, spans: slice = slice(None), with_weights: bool = False) -> Iterator[Steps]:
         for after, last in self.spans[spans]:
-            for steps in self.run.replay(after, last):
+            for steps in self.run.replay(after, last, with_weights):
                 steps = steps.only(steps.mistake | steps.updated) if self.updates_only else steps
                 if len(steps.step):
                     yield steps
@@ -107,25 +108,39 @@ def _numbers(head: str, values: Floats, digits: int, fractions: bool) -> _Column
 
 
 def weight_names(schema: Schema, names: Sequence[str] = ()) -> list[str]:
-    """For each vector in turn: `names`, or else one for each term, and then the bias."""
+    """Name the weights of each vector in turn: `names`, or else one for each term, and then the bias."""
+    if not (names or schema.encoder.is_drawable):
+        names = [term.rpartition(":")[2] for term in schema.encoder.terms] if len(schema.features) == 1 else schema.encoder.terms
+        names = schema.encoder.terms if "b" in names else names
     names = names or [f"w{term + 1}" for term in range(schema.encoder.width)]
     owners = [""] if schema.vectors == 1 else [f"{name}." for name in schema.answers]
     return [owner + name for owner in owners for name in (*names, "b")]
 
 
+def logs_every_weight(run: Run, most: int) -> bool:
+    """Say whether a log can list all the weights, or alphas, if it has room for so many."""
+    if run.settings.form == "dual":
+        return len(run.data) <= _MOST_ALPHAS
+    return not run.settings.is_curved and run.form.schema.vectors * run.form.schema.encoder.width <= most
+
+
 def weight_columns(run: Run, steps: Steps, most_rows: int) -> dict[str, Floats]:
-    """The weights or alphas, and the bias, after each update. Past `most_rows`, only the row's own alpha."""
-    values, rows, is_dual = run.form.logged(steps.weights), len(run.data), run.settings.form == "dual"
-    alphas = [f"alpha{row + 1}" for row in range(rows)] if is_dual and rows <= most_rows else []
-    if is_dual and not alphas:
-        own = values[np.arange(len(values)), :, steps.row[steps.updated]]
-        values, alphas = np.stack([own, values[..., -1]], axis=-1), ["alpha[row]"]
-    names = weight_names(run.data.schema, alphas)
+    """Return the weights or alphas, and the bias, after each update. Past `most_rows`, only the row's own alpha."""
+    schema, rows, is_whole = run.form.schema, len(run.data), steps.weights.shape[1:] == run.state.weights.shape
+    if run.settings.form != "dual" and not is_whole:
+        return {}
+    values, alphas = run.form.logged(steps.weights), []
+    if run.settings.form == "dual":
+        alphas = [f"alpha{row + 1}" for row in range(rows)] if is_whole and rows <= most_rows else ["alpha[row]"]
+        if is_whole and rows > most_rows:
+            own = values[np.arange(len(values)), :, steps.row[steps.updated]]
+            values = np.stack([own, values[..., -1]], axis=-1)
+    names = weight_names(schema, alphas)
     return dict(zip(names, values.reshape(len(values), len(names)).T, strict=True))
 
 
 def _weights_shown(run: Run) -> int:
-    schema = run.data.schema
+    schema = run.form.schema
     return schema.vectors * (2 if run.settings.form == "dual" else schema.encoder.width)
 
 
@@ -135,24 +150,23 @@ def score_name(run: Run) -> str:
 
 
 def _feature_column(screen: Screen, run: Run, head: str, feature: int, rows: Ints, digits: int) -> _Column:
-    values, names = run.data.x[rows, feature], run.data.schema.encoder.categories.get(feature)
-    if names is None:
-        return _numbers(head, values, digits, run.form.in_fractions)
-    used, picks = np.unique(values.astype(int), return_inverse=True)
-    return _Column(head, [screen.shorten((*names, "?")[place], 12) for place in used], picks, True)
+    encoder = run.data.schema.encoder
+    if feature in encoder.dense:
+        return _numbers(head, run.data.rows.dense[rows, encoder.dense[feature]], digits, run.form.in_fractions)
+    kind = encoder.features[feature]
+    cells = kind.cells(encoder.column(run.data.values, feature).take(rows))
+    most = 24 if kind.is_open_ended else 12
+    return _Column(head, [screen.shorten(kind.show(cell), most) for cell in cells], np.arange(len(cells)), True)
 
 
 def _update_column(run: Run, steps: Steps, names: list[str], style: _Style) -> _Column:
-    """Why the row was added; of many classes, which gained it and which lost it."""
+    """Say why the row was added or, of many classes, which gained it and which lost it."""
     if style.bare:
         return _Column("", ["", "!"], steps.mistake.astype(int))
     if len(names) > 2:
-        pairs = run.data.targets[steps.row].astype(int) * len(names) + steps.rival
-        used, picks = np.unique(np.where(steps.mistake, pairs, -1), return_inverse=True)
-        texts = [
-            f"+{names[pair // len(names)]} -{names[pair % len(names)]}" * (pair >= 0)
-            for pair in used.tolist()
-        ]
+        used, picks = np.unique(steps.signs, axis=0, return_inverse=True)
+        moves = ([f"{mark}{names[at]}" for sign, mark in ((1, "+"), (-1, "-")) for at in np.flatnonzero(signs == sign)] for signs in used)
+        texts = [" ".join(each if len(each) <= 3 else [*each[:2], "..."]) for each in moves]
         return _Column("update", texts, picks, True)
     used, picks = np.unique(steps.mistake * (2 + np.sign(steps.lead).astype(int)), return_inverse=True)
     return _Column("update", [("", "wrong", "tie", "margin")[reason] for reason in used], picks)
@@ -190,7 +204,7 @@ def _columns(screen: Screen, run: Run, steps: Steps, style: _Style) -> list[_Col
 
 
 def _first_lines(chunks: Iterator[Steps]) -> list[Steps]:
-    """All of a log of ordinary length, or just past that much of a longer one."""
+    """Take all of a log of ordinary length, or just past that much of a longer one."""
     taken, lines, weights = [], 0, 0
     for steps in chunks:
         taken.append(steps)
@@ -201,9 +215,10 @@ def _first_lines(chunks: Iterator[Steps]) -> list[Steps]:
 
 
 def table(screen: Screen, excerpt: Excerpt) -> Iterator[str]:
-    """Yields many lines at a time, so that a long log streams."""
-    run, rest = excerpt.run, excerpt.chunks(slice(1))
-    head, tail = _first_lines(rest), list(excerpt.chunks(slice(1, None)))
+    """Yield many lines at a time, so that a long log streams."""
+    with_weights = logs_every_weight(excerpt.run, _MOST_COLUMNS)
+    run, rest = excerpt.run, excerpt.chunks(slice(1), with_weights)
+    head, tail = _first_lines(rest), list(excerpt.chunks(slice(1, None), with_weights))
     if not head:
         yield from screen.wrap(excerpt.gap) if excerpt.gap else ()
         return
@@ -236,10 +251,10 @@ def table(screen: Screen, excerpt: Excerpt) -> Iterator[str]:
 
 
 def last_updates(screen: Screen, run: Run, count: int) -> list[str]:
-    """A narrow table: where each was made, and the weights that it led to if there is room."""
+    """Make a narrow table of where each update was made, and the weights that it led to if there is room."""
     now, schema, fractions = run.state, run.data.schema, run.form.in_fractions
     first = run.state_at(updates=max(0, now.updates - max(count, 0))).step
-    stretches = [steps.only(steps.updated) for steps in run.replay(first, now.last_update)]
+    stretches = [steps.only(steps.updated) for steps in run.replay(first, now.last_update, logs_every_weight(run, 7))]
     if not stretches:
         return []
     steps = Steps._make(map(np.concatenate, zip(*stretches, strict=True)))

@@ -8,13 +8,14 @@ from perceptron_repl import progress
 from perceptron_repl.data.arrays import Ints
 from perceptron_repl.learn.run import Run
 from perceptron_repl.view import csv_cells
-from perceptron_repl.view.log import weight_columns
+from perceptron_repl.view.log import logs_every_weight, weight_columns
+from perceptron_repl.data.limits import MOST_TERMS_LISTED
 
 
 def log_sheet(run: Run) -> Iterator[str]:
-    """A row for each step. The weights are filled in where they changed."""
+    """Write a row for each step, with the weights filled in where they changed."""
     data, schema, last = run.data, run.data.schema, run.state.step
-    for place, steps in enumerate(run.replay(0, last)):
+    for place, steps in enumerate(run.replay(0, last, logs_every_weight(run, MOST_TERMS_LISTED))):
         columns = [
             ("step", csv_cells.numbers(steps.step + 0.0)),
             ("row", csv_cells.numbers(steps.row + 1.0)),
@@ -35,11 +36,17 @@ def log_sheet(run: Run) -> Iterator[str]:
         if run.settings.batch:
             columns.append(("mistake", csv_cells.numbers(steps.mistake + 0.0)))
         if place == 0:
-            yield csv_cells.header(*(name for name, _ in columns))
+            heads = [name for name, _ in columns]
+            own = {*heads[:2], *heads[2 + len(schema.features) :]}
+            heads[2 : 2 + len(schema.features)] = csv_cells.distinct(schema.features, own)
+            yield csv_cells.header(*heads)
         yield csv_cells.lines(*(cells for _, cells in columns))
         progress.report(f"Writing: {steps.step[-1] / last:.0%}")
 
 
 def _feature(run: Run, feature: int, rows: Ints) -> list[str]:
-    values, names = run.data.x[rows, feature], run.data.schema.encoder.categories.get(feature)
-    return csv_cells.names((*names, ""), values.astype(int).tolist()) if names else csv_cells.numbers(values)
+    encoder = run.data.schema.encoder
+    if feature in encoder.dense:
+        return csv_cells.numbers(run.data.rows.dense[rows, encoder.dense[feature]])
+    kind = encoder.features[feature]
+    return [csv_cells.text(kind.show(cell)) for cell in kind.cells(encoder.column(run.data.values, feature).take(rows))]

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from perceptron_repl.data.arrays import extent
 from perceptron_repl.data.dataset import Dataset
 from perceptron_repl.learn.history import cycle_length
 from perceptron_repl.learn.kernels import MAX_DUAL_ROWS
@@ -23,7 +24,7 @@ def standing(screen: Screen, verdict: Verdict, model: Model) -> str:
     if model.is_blank:
         text = f"there is no line, and {text}"
     elif close := verdict.mistakes - verdict.wrong:
-        near = f"{close:,} {_are(close)} {'within the margin' if model.margin else 'on the line'}"
+        near = f"{close:,} {_are(close)} {'within the margin' if model.settings.margin else 'on the line'}"
         text = f"{text}, and {near}" if verdict.wrong else f"no row is wrong, but {near}"
     return f"{screen.paint('Not separated', ORANGE, bold=True)}: {text}."
 
@@ -40,7 +41,7 @@ def verdict(screen: Screen, outcome: Outcome) -> list[str]:
 
 
 def _is_badly_scaled(data: Dataset) -> bool:
-    least, most = np.delete(data.extent, list(data.schema.encoder.categories), axis=1)
+    least, most = extent(data.rows.dense)
     ranges = (most - least)[most > least]
     return bool(len(ranges) and max(np.abs(least).max(), np.abs(most).max(), 1) > 15 * ranges.min())
 
@@ -51,14 +52,14 @@ def flat_name(data: Dataset, through_origin: bool = False) -> str:
 
 
 def beyond_lines(data: Dataset) -> str:
-    """What to try on data that is not separable."""
-    if len(data) > MAX_DUAL_ROWS:
+    """Say what to try on data that is not separable."""
+    if len(data) > MAX_DUAL_ROWS or not data.schema.encoder.is_drawable:
         return "Try `fit`."
     return f"Try `fit`, or a kernel: `train --kernel rbf{' --scale' * _is_badly_scaled(data)}`."
 
 
 def advice(run: Run, separable: bool | None) -> str:
-    """Why a run has not separated the data, and what to try."""
+    """Say why a run has not separated the data, and what to try."""
     settings = run.settings
     if not isinstance(settings.order, str) and run.is_settled(run.state) and settings.keep == "last":
         return "The rows in --order are all right, so no update is left. Add the others to it."
@@ -75,7 +76,7 @@ def repeats(run: Run) -> list[str]:
 
 def _for_curves(run: Run) -> str:
     settings = run.settings
-    bend = "--degree" if settings.kernel == "poly" else "--gamma"
+    bend = {"poly": "--degree", "rbf": "--gamma", "trees": "--trees"}[settings.kernel]
     rescale = "--scale or " * (_is_badly_scaled(run.data) and not settings.scale)
     return f"`train` goes on; {rescale}a larger {bend} lets the curve fit closer."
 

@@ -8,12 +8,14 @@ import numpy as np
 from perceptron_repl.data import query as queries
 from perceptron_repl.data import strings
 from perceptron_repl.data.dataset import Origin
+from perceptron_repl.data.numerals import Ratio
+from perceptron_repl.learn.audit import far_outside
 from perceptron_repl.errors import PerceptronError
-from perceptron_repl.learn.confusion import confusion
+from perceptron_repl.learn.evaluate import evaluate
 from perceptron_repl.learn.reasons import reasons
 from perceptron_repl.shell.command import FILES, Parameter, Result, command
 from perceptron_repl.shell.commands.loading import READING, check_source
-from perceptron_repl.shell.commands.results import outcome_fields
+from perceptron_repl.shell.commands.results import by_class, outcome_fields
 from perceptron_repl.shell.workspace import Workspace
 from perceptron_repl.tables import catalog
 from perceptron_repl.view import answers, equation
@@ -33,57 +35,50 @@ def _check_points(line: str, origin: Origin | None) -> None:
 def query(workspace: Workspace, line: str) -> Result:
     model = workspace.outcome.model
     names, encoder = model.schema.answers, model.schema.encoder
-    _check_points(line, model.schema.origin)
+    _check_points(line if encoder.dense else "", model.schema.origin)
     try:
         point, notes = queries.read(line, encoder)
     except PerceptronError as error:
-        hint = f"Type {listing(encoder.features, 6)}, as in `{queries.example(encoder)}`." * ("=" not in line)
+        hint = f"Type {listing(encoder.names, 6)}, as in `{queries.example(encoder)}`." * ("=" not in line)
         if line.isdecimal() and workspace.now.data:
             hint = f"To train more, type `train {line}`."
         raise PerceptronError(f"{error} {hint}".strip()) from error
-    x = np.array([point])
-    (code,), (score,) = model.answer(x)
+    row = encoder.encode(encoder.from_cells([point]))
+    prediction = model.answer(row)
+    if model.calibration:
+        notes += tuple(answers.outside_range(encoder, at, f"={point[at]:g} is") for at in far_outside(row.dense, encoder))
     workspace.now = workspace.now._replace(query=point)
-    fields: dict[str, Any] = {"label": names[code], "score": float(score)}
+    fields: dict[str, Any] = {
+        "label": names[prediction.classes[0]],
+        "score": float(prediction.score[0]),
+        "probabilities": by_class(names, prediction.probabilities)[0] if model.calibration else None,
+    }
     if len(names) > 2:
-        fields["scores"] = dict(zip(names, model.class_scores(x)[0].tolist(), strict=True))
+        fields["scores"] = by_class(names, prediction.scores)[0]
     if notes:
         fields["notes"] = notes
-    return Result(
-        lambda: fields,
-        lambda screen: [answers.answer(screen, model, x[0], "/" in line), *screen.wrap(*notes)],
-    )
+    fractions = model.in_fractions or any(isinstance(cell, Ratio) for cell in point)
+    return Result(lambda: fields, lambda screen: [answers.answer(screen, names, prediction, fractions), *screen.wrap(*notes)])
 
 
 @command("why", "what swayed the last query")
 def why(workspace: Workspace) -> Result:
-    """Show the features that pushed the last query most, each way, against the average row."""
+    """Show the features or words that pushed the last query most, each way, against the average row."""
     model, point = workspace.outcome.model, workspace.now.query
     encoder = model.schema.encoder
     if point is None:
         raise PerceptronError(
             f"`why` explains the last query. Type one first, as in `{queries.example(encoder)}`."
         )
-    found = reasons(model, point)
-
-    def value_of(feature: int) -> float | str | None:
-        values = encoder.categories.get(feature)
-        return (*values, None)[int(point[feature])] if values else point[feature]
-
-    def fields() -> dict[str, Any]:
-        order = np.argsort(-np.abs(found.effects), kind="stable").tolist()
-        return {
-            "label": model.schema.answers[model.predict(np.array([point]))[0]],
-            "towards": model.schema.answers[found.towards],
-            "against": model.schema.answers[found.against],
-            "average": found.average,
-            "reasons": [
-                {"feature": encoder.features[at], "value": value_of(at), "effect": float(found.effects[at])}
-                for at in order
-            ],
-        }
-
-    return Result(fields, lambda screen: answers.why(screen, model, point, found))
+    found, names = reasons(model, point), model.schema.answers
+    fields = {
+        "label": names[found.predicted],
+        "towards": names[found.towards],
+        "against": names[found.against],
+        "average": found.average,
+        "reasons": [{"feature": each.name, "value": each.value, "effect": each.effect} for each in found.each],
+    }
+    return Result(lambda: fields, lambda screen: answers.why(screen, names, found))
 
 
 @command("model", "weights and settings", Parameter("--all", "", "list every weight, in full"))
@@ -93,7 +88,7 @@ def show_model(workspace: Workspace, all: bool = False) -> Result:
     gram = run.form.gram() if run and len(run.data) <= _MOST_GRAM_ROWS else None
     extra = {"gram": None if gram is None else gram.tolist(), "features": outcome.model.schema.features}
     return Result(
-        lambda: outcome_fields(outcome) | extra,
+        lambda: outcome_fields(outcome, every_weight=all) | extra,
         lambda screen: equation.written_out(screen, outcome, gram, all),
     )
 
@@ -106,7 +101,7 @@ def show_model(workspace: Workspace, all: bool = False) -> Result:
     examples=("score", "score test.csv"),
 )
 def score(workspace: Workspace, file: str | None = None, **reading: str) -> Result:
-    """Show the accuracy and each class's recall, on the training data or on a file, beside the baseline."""
+    """Show the accuracy, recall, precision and AUC, on the training data or a file, beside the baseline."""
     model = workspace.outcome.model
     if file is not None:
         check_source(workspace, file)
@@ -117,7 +112,7 @@ def score(workspace: Workspace, file: str | None = None, **reading: str) -> Resu
         raise PerceptronError(f"--{next(iter(reading))} says how to read a file. Name one, or leave it out.")
     else:
         data = workspace.data
-    counts, notes = confusion(model, data), data.notes if file else ()
+    counts, notes = evaluate(model, data), data.notes if file else ()
     return Result(
         lambda: {
             "rows": counts.rows,
@@ -125,6 +120,8 @@ def score(workspace: Workspace, file: str | None = None, **reading: str) -> Resu
             "accuracy": counts.accuracy,
             "baseline": counts.baseline,
             "recall": counts.recall,
+            "precision": counts.precision,
+            "auc": counts.auc,
             "skipped": data.skipped,
             "notes": notes,
         },

@@ -3,6 +3,8 @@
 import math
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from perceptron_repl.data.dataset import Dataset
 from perceptron_repl.data.numerals import number
 from perceptron_repl.errors import PerceptronError
@@ -15,7 +17,7 @@ from perceptron_repl.view.plot.scene import Corridor, Scene
 from perceptron_repl.wording import counted, listing
 
 if TYPE_CHECKING:
-    from perceptron_repl.learn.separability.deciding import Inseparable, Separable
+    from perceptron_repl.learn.separability import Inseparable, Separable
 
 
 @command(
@@ -31,17 +33,17 @@ if TYPE_CHECKING:
 )
 def check(workspace: Workspace, bias: str = "learn") -> Result:
     """Decide whether any hyperplane separates the data, and give the margin or the proof."""
-    from perceptron_repl.learn.separability import constraints, deciding
+    from perceptron_repl.learn import separability
 
     data, has_bias = workspace.data, bias == "learn"
-    answer = deciding.decide(data, has_bias)
+    answer = separability.decide(data, has_bias)
     if answer is None:
         raise PerceptronError(
-            f"No answer could be verified: the data is too large for the limit of {constraints.MAX_SECONDS} "
+            f"No answer could be verified: the data is too large for the limit of {separability.MAX_SECONDS} "
             "seconds, or too near the edge of floating-point precision. `fit` shows how well a line does."
         )
-    workspace.separable.setdefault(data, {})[has_bias] = isinstance(answer, deciding.Separable)
-    if isinstance(answer, deciding.Inseparable):
+    workspace.separable.setdefault(data, {})[has_bias] = isinstance(answer, separability.Separable)
+    if isinstance(answer, separability.Inseparable):
         return _proof(workspace, answer, has_bias)
     if data.schema.vectors > 1:
         line = f"Separable: some {verdicts.flat_name(data, not has_bias)} gets every row right."
@@ -50,7 +52,7 @@ def check(workspace: Workspace, bias: str = "learn") -> Result:
 
 
 def _why_not(data: Dataset, rows: list[int], has_bias: bool) -> str:
-    if len(rows) == 2 and (data.x[rows[0] - 1] == data.x[rows[1] - 1]).all():
+    if len(rows) == 2 and np.array_equal(*data.rows.take(np.array(rows) - 1).to_dense()):
         return f"rows {rows[0]} and {rows[1]} are the same point, with different classes"
     if len(rows) == 1:
         return f"row {rows[0]} is the origin itself"
@@ -77,7 +79,7 @@ def _proof(workspace: Workspace, answer: "Inseparable", has_bias: bool) -> Resul
 
 
 def _margins(workspace: Workspace, answer: "Separable", has_bias: bool) -> Result:
-    from perceptron_repl.learn.separability.margins import margins
+    from perceptron_repl.learn.separability import margins
 
     found, data = margins(answer), workspace.data
     least = "is" if found.is_largest else "is at least"
@@ -111,6 +113,9 @@ def _beside_bound(run: Run | None, has_bias: bool) -> str:
     settings = run.settings
     unlike = {
         "--scale": settings.scale,
+        "--clip": settings.clip,
+        "--pairs": settings.pairs,
+        "--decay": settings.decay,
         "--kernel": settings.is_curved,
         "--start": settings.has_start,
         "--margin": settings.margin,

@@ -1,7 +1,8 @@
 """`fit`: a good model of real data, and how far to trust it."""
 
 from perceptron_repl.data.randomness import seed_or_fresh
-from perceptron_repl.learn import fitting, training
+from perceptron_repl.learn import audit, fitting
+from perceptron_repl.learn.evaluate import guessing
 from perceptron_repl.learn.run import Run
 from perceptron_repl.shell.command import Parameter, Result, choice, command
 from perceptron_repl.shell.commands.parameters import SETTING
@@ -20,8 +21,8 @@ from perceptron_repl.view.text import Screen
     choice(
         "--kernel",
         "KERNEL",
-        "linear (default); rbf or poly for a curve; auto takes linear or rbf, whichever does better",
-        ("linear", "rbf", "poly", "auto"),
+        "linear (default); rbf, poly or trees for a curve; auto takes linear, rbf or trees, whichever does best",
+        fitting.KERNELS,
     ),
     SETTING["seed"],
     examples=("fit", "fit --balance", "fit --kernel auto"),
@@ -29,30 +30,29 @@ from perceptron_repl.view.text import Screen
 def fit(
     workspace: Workspace, seed: int | None = None, kernel: str = "linear", balance: bool = False
 ) -> Result:
-    """Train scaled, shuffled and averaged, and give the cross-validated accuracy and recall."""
-    data, chosen = workspace.data, seed_or_fresh(seed)
-    best, *others = fitting.candidates(data, kernel, balance, chosen)
-    run = Run(data, best.settings._replace(seed=seed), chosen)
-    training.train(run, best.goal)
-    outcome, leaks, held_out = run.outcome, fitting.giveaways(data), best.held_out
-    line = " ".join(["train", *best.goal.typed(), outcome.settings.typed()])
+    """Train a good model with probabilities, and say how well it does on rows left out of training."""
+    data = workspace.data
+    done = fitting.fit(data, kernel, balance, seed_or_fresh(seed))
+    run, held_out, leaks = done.run, done.held_out, audit.leaky_features(data)
+    run.settings = run.settings._replace(seed=seed)
+    line = " ".join(["train", *done.goal.typed(), run.settings._replace(seed=run.seed).typed()])
+    notes = fit_report.notes(done, kernel, leaks, audit.outliers(data))
     workspace.take(run)
 
     def text(screen: Screen) -> list[str]:
-        lines = [
-            *verdicts.verdict(screen, outcome),
-            *fit_report.report(data, best, others, kernel),
-            *fit_report.leaks(data, leaks),
-            f"To repeat it: `{line}`",
-        ]
-        return plot_above(screen, Scene(data, outcome.model), screen.wrap(*lines))
+        lines = screen.wrap(*fit_report.figures(done), *notes, f"To repeat its weights: `{line}`")
+        is_flat = len(data.schema.features) == len(data.schema.encoder.dense) <= 2
+        return [*lines, *plot_above(screen, Scene(data, run.model), lines)[: -len(lines)]] if is_flat else lines
 
     extra = {
         "cv_accuracy": held_out and held_out.accuracy,
         "recall": held_out and held_out.recall,
-        "baseline": fitting.guessing(data).baseline,
-        "kernel": best.settings.kernel,
+        "precision": held_out and held_out.precision,
+        "auc": held_out and held_out.auc,
+        "baseline": guessing(data).baseline,
+        "kernel": run.settings.kernel,
         "giveaways": leaks,
+        "notes": notes,
         "line": line,
     }
-    return Result(lambda: outcome_fields(outcome) | extra, text)
+    return Result(lambda: outcome_fields(run.outcome) | extra, text)

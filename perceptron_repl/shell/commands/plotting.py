@@ -33,7 +33,7 @@ def _scene(workspace: Workspace, first: str | None = None, second: str | None = 
         names = first.split(",") if second is None else [first, second]
         scene = scene._replace(features=_chosen_features(workspace, names))
     if workspace.has_model:
-        scene = scene._replace(model=workspace.outcome.model, query=workspace.now.query)
+        scene = scene._replace(model=workspace.outcome.model, query=workspace.now.query_point)
     return scene
 
 

@@ -1,5 +1,6 @@
 """The command that answers for a whole file, and what the commands that write files share."""
 
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import ExitStack
 from itertools import chain
@@ -11,7 +12,10 @@ from perceptron_repl import files, progress
 from perceptron_repl.data import strings
 from perceptron_repl.data.arrays import Floats, Ints
 from perceptron_repl.data.dataset import Schema
+from perceptron_repl.data.query import texts
 from perceptron_repl.errors import PerceptronError
+from perceptron_repl.shell.commands.results import by_class
+from perceptron_repl.learn.audit import far_outside
 from perceptron_repl.learn.model import Model
 from perceptron_repl.shell.command import FILES, Parameter, Result, command
 from perceptron_repl.shell.commands.loading import READING, check_source
@@ -40,23 +44,25 @@ def check_ending(file: str, ending: str) -> None:
 
 
 def write_sheet(file: str, lines: Iterable[str], schema: Schema, force: bool, is_ascii: bool = True) -> None:
-    """`is_ascii` is about any text that the schema does not hold."""
+    """Write CSV. `is_ascii` says whether any text that the schema does not hold is ASCII."""
     check_ending(file, ".csv")
     # Excel takes text for UTF-8 only if it starts with a byte-order mark.
     names = chain(schema.features, [schema.label], schema.classes, *schema.encoder.categories.values())
+    is_ascii &= not texts(schema.encoder)
     is_plain = file == "-" or (is_ascii and all(map(str.isascii, names)))
     files.write(file, lines, force, "utf-8" if is_plain else "utf-8-sig")
 
 
 class _Predictions:
-    """Made a part of the file at a time, so that it is never all in memory.
+    """The answers for a file, which is read a part at a time so that it is never all in memory.
 
     The sheet waits in `draft`, since a fault in a later part must leave nothing written.
     """
 
     def __init__(self, model: Model, options: Options, draft: IO[str] | None) -> None:
         self.model, self.options, self.draft, self.is_ascii = model, options, draft, True
-        self.parts: list[tuple[Ints, Floats]] = []  # -1 and NaN are no answer
+        self.parts: list[tuple[Ints, Floats, Floats]] = []  # classes, scores and probabilities; -1 is no answer
+        self.far: Counter[int] = Counter()  # by feature, the rows far outside its range in training
 
     def add(self, table: Table) -> None:
         from perceptron_repl.tables.second_file import SecondFile
@@ -65,16 +71,18 @@ class _Predictions:
         if not self.parts:
             self.file = SecondFile(table, schema, self.options)
             features = dict(zip(self.file.found.features, schema.features, strict=True))
-            self.sheet = csv_export.PredictionSheet(table, features, schema.answers)
-        rows = self.file.encode(table)
-        picks, scores = np.empty(len(table), np.int8), np.empty(len(table))
-        for piece in progress.each("Predicting", rows.pieces):
-            picks[piece], scores[piece] = self.model.answer(rows.rows(piece))
-        picks[rows.lacking], scores[rows.lacking] = -1, np.nan
-        self.parts.append((picks, scores))
+            self.sheet = csv_export.PredictionSheet(table, features, schema.answers, self.model.calibration is not None)
+        values, lacking = self.file.read(table)
+        prediction = self.model.answer(values)
+        picks, scores, chances = prediction.classes, prediction.score.copy(), prediction.probabilities
+        picks[lacking], scores[lacking] = -1, np.nan
+        if chances is not None:
+            chances[lacking] = np.nan
+            self.far.update({at: len(rows) for at, rows in far_outside(values.numbers, schema.encoder).items()})
+        self.parts.append((picks, scores, np.empty((len(picks), 0)) if chances is None else chances))
         self.notes = self.file.notes(table)
         if self.draft:
-            self._write(self.draft, self.sheet.lines(table, picks, scores))
+            self._write(self.draft, self.sheet.lines(table, picks, scores, chances))
 
     def _write(self, draft: IO[str], lines: Iterable[str]) -> None:
         try:
@@ -129,13 +137,15 @@ def _predictions(
 def predict(
     workspace: Workspace, file: str, out: str | None = None, force: bool = False, **options: str
 ) -> Result:
-    """Give a class and a score for each row of a file."""
+    """Give a class, a score and, after `fit`, probabilities for each row of a file."""
     model = workspace.outcome.model
     schema = model.schema
     check_source(workspace, file)
     catalog.locate(file, "For one point, type just its values; to write the answers, add `--out FILE`.")
     made = _predictions(model, file, out, force, options)
-    notes, (picks, scores) = made.notes, map(np.concatenate, zip(*made.parts, strict=True))
+    notes, (picks, scores, chances) = made.notes, map(np.concatenate, zip(*made.parts, strict=True))
+    for at, count in made.far.most_common(3):
+        notes.append(answers.outside_range(schema.encoder, at, f", in {counted(count, 'row')}, is"))
     if gaps := (np.flatnonzero(picks < 0) + 1).tolist():
         notes.append(
             f"No prediction for {counted(len(gaps), 'row')} with a missing value: {listing(gaps, 3)}."
@@ -149,16 +159,21 @@ def predict(
     def labels() -> list[str | None]:
         return list(map([*schema.answers, None].__getitem__, picks.tolist()))
 
+    def probabilities() -> list[dict[str, float] | None]:
+        return [each if pick >= 0 else None for pick, each in zip(picks, by_class(schema.answers, chances), strict=True)]
+
+    sure = chances.max(axis=1) if model.calibration and not out else None
     return Result(
         lambda: {
             "labels": labels(),
             "scores": np.where(picks >= 0, scores.astype(object), np.array(None)).tolist(),
+            "probabilities": probabilities() if model.calibration else None,
             "path": out,
             "filled": made.file.filled.total(),
             "unseen": unseen,
             "notes": notes,
         },
         lambda screen: chain(
-            screen.wrap(*notes), () if out else answers.predictions(screen, labels(), scores)
+            screen.wrap(*notes), () if out else answers.predictions(screen, labels(), scores, sure)
         ),
     )

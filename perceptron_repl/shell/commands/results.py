@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from perceptron_repl.data.arrays import Floats
+from perceptron_repl.data.limits import MAX_CELLS, MOST_TERMS_LISTED
 from perceptron_repl.learn.model import Outcome, one_or_each
 from perceptron_repl.learn.run import Run
 from perceptron_repl.shell.workspace import Workspace
@@ -22,27 +24,28 @@ def new_run_line(screen: Screen, run: Run) -> list[str]:
 
 
 def _is_separable(workspace: Workspace, run: Run) -> bool | None:
-    """As far as can be told at once."""
+    """Say whether the data is separable, if that can be told at once."""
     data, settings = run.data, run.settings
     has_bias = settings.bias != "fixed" or bool(run.outcome.model.biases.any())
     known = workspace.separable.setdefault(data, {})
-    is_small = data.schema.vectors * (data.schema.encoder.width + 1) <= _MOST_WEIGHTS_CHECKED
+    is_small = data.schema.vectors * (run.form.schema.encoder.width + 1) <= _MOST_WEIGHTS_CHECKED
+    is_small &= len(data) * data.schema.encoder.width <= MAX_CELLS
     if has_bias not in known and is_small and not settings.is_curved:
-        from perceptron_repl.learn.separability import deciding
+        from perceptron_repl.learn import separability
 
-        answer = deciding.decide(data, has_bias, all_pairs=False)
-        known[has_bias] = None if answer is None else isinstance(answer, deciding.Separable)
+        answer = separability.decide(data, has_bias, all_pairs=False)
+        known[has_bias] = None if answer is None else isinstance(answer, separability.Separable)
     return known.get(has_bias)
 
 
 def ending(screen: Screen, workspace: Workspace, run: Run) -> list[str]:
-    """How every run ends: the plot, the weights, the verdict and, if it is not separated, what to try."""
+    """Show how a run ends: the plot, the weights, the verdict and, if it is not separated, what to try."""
     outcome = run.outcome
     lines = verdicts.verdict(screen, outcome)
     if not outcome.verdict.separated:
         lines.append(verdicts.advice(run, _is_separable(workspace, run)))
     return closing_screen(
-        screen, Scene(run.data, outcome.model, workspace.now.query), run, screen.wrap(*lines)
+        screen, Scene(run.data, outcome.model, workspace.now.query_point), run, screen.wrap(*lines)
     )
 
 
@@ -64,15 +67,20 @@ def log_entries(excerpt: Excerpt) -> Iterator[list[dict[str, Any]]]:
         yield [dict(zip(columns, entry, strict=True)) for entry in zip(*columns.values(), strict=True)]
 
 
-def outcome_fields(outcome: Outcome, excerpt: Excerpt | None = None) -> dict[str, Any]:
-    model = outcome.model
+def by_class(names: tuple[str, ...], figures: Floats | None) -> list[dict[str, float]]:
+    """Return an object for each row, from an array with a column for each class."""
+    return [] if figures is None else [dict(zip(names, row, strict=True)) for row in figures.tolist()]
+
+
+def outcome_fields(outcome: Outcome, excerpt: Excerpt | None = None, every_weight: bool = False) -> dict[str, Any]:
+    model, encoder = outcome.model, outcome.model.schema.encoder
     return {
         "steps": outcome.steps,
         "updates": outcome.updates,
         "epoch": outcome.epoch,
         "seed": outcome.settings.seed,
-        **model.stated(),
-        "terms": model.schema.encoder.terms,
+        "bias": one_or_each(model.biases),
+        **({**model.stated(), "terms": encoder.terms} if every_weight or encoder.width <= MOST_TERMS_LISTED else {}),
         "classes": model.schema.answers,
         "wrong": outcome.verdict.wrong,
         "separated": outcome.verdict.separated,

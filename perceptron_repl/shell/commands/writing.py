@@ -1,5 +1,7 @@
 """Commands that write a file."""
 
+from perceptron_repl.data.query import texts
+from perceptron_repl.learn.kernels import Support
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.shell.command import Result, choice, command
 from perceptron_repl.shell.commands.plotting import export_plot
@@ -27,10 +29,12 @@ def save(workspace: Workspace, file: str, force: bool = False) -> Result:
 
     model = workspace.outcome.model
     modelfile.save(workspace.outcome, file, force)
-    if model.planes is not None:
-        return _written("the model", file)
-    rows = counted(model.weights.shape[1] - 1, "training row")
-    return _written("the model", file, f"A curve is made of rows of the data, so the file holds {rows}.")
+    layer, notes = model.inputs.layer, []
+    if isinstance(layer, Support):
+        notes.append(f"A curve is made of rows of the data, so the file holds {counted(len(layer.points), 'training row')}.")
+    if texts(model.schema.encoder):
+        notes.append("The file holds the words of the training rows, with any names or numbers among them.")
+    return _written("the model", file, *notes)
 
 
 @command(

@@ -2,7 +2,7 @@
 
 import time
 
-from perceptron_repl.learn import jit
+from perceptron_repl.learn import compile
 from perceptron_repl.learn.training import next_updates
 from perceptron_repl.shell.playground.board import Board
 from perceptron_repl.shell.playground.timeline import Timeline
@@ -65,7 +65,7 @@ class Player:
         if self.timeline is None:
             return False
         if len(self.timeline.run.data) < _MANY_ROWS and not self._is_heading_for_end:
-            jit.start_afresh()  # or small jobs would add up to a pause for compiling
+            compile.start_afresh()  # or small jobs would add up to a pause for compiling
         frames = min(self.speed, _FRAMES_A_SECOND)
         if self.is_playing and time.monotonic() - self._last_frame >= 1 / frames:
             self._advance(round(self.speed / frames))

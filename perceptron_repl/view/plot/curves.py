@@ -32,10 +32,8 @@ def _step_axis(steps: Floats) -> Axis:
 
 def errors(run: Run) -> tuple[Figure, ...]:
     """Two frames, since one count only rises and the other need not fall."""
-    states = sampled_states(run, _SAMPLES)
-    steps = np.array([state.step for state in states], float)
-    wrong = [run.verdict_at(state).wrong for state in progress.each("Scoring", states)]
-    updates = [state.updates for state in states]
+    found = [(state.step, run.verdict_at(state).wrong, state.updates) for state in sampled_states(run, _SAMPLES)]
+    steps, wrong, updates = np.array(found, float).T
     return tuple(
         Figure(
             _step_axis(steps),
@@ -54,7 +52,7 @@ def weights(run: Run) -> tuple[Figure, ...]:
         raise PerceptronError(
             "A curved kernel has no weights to plot. `model` shows alpha; try `plot errors`."
         )
-    states, schema = sampled_states(run, _SAMPLES), run.data.schema
+    states, schema = list(sampled_states(run, _SAMPLES)), run.form.schema
     steps = np.array([state.step for state in states], float)
     last = np.asarray(run.model_at(run.state).planes)
     names, sizes = [*schema.encoder.terms, "bias"], np.abs(last)

@@ -66,7 +66,7 @@ def steady_axes(view: Projection, rows: int) -> tuple[Axis, Axis]:
 
 def _scorer(scene: Scene) -> tuple[Scorer | None, str]:
     """What gives the regions, and what its scores measure."""
-    model, expand = scene.model, scene.data.schema.encoder.expand
+    model, expand = scene.model, scene.data.schema.encoder.encode
     if scene.corridor:
         plane = np.asarray(scene.corridor.plane, float)
         plane = plane / math.hypot(*plane[:-1])

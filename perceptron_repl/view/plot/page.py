@@ -27,6 +27,8 @@ class Page(NamedTuple):
 
 def plot_lines(screen: Screen, scene: Scene, height: int) -> list[str]:
     """In `height` lines, unless the window is tiny."""
+    if not (scene.curves or scene.data.schema.encoder.is_drawable):
+        return []
     figures = scene.curves or (lay_out(scene),)
     return [line for figure in figures for line in page(screen, figure, height // len(figures)).lines]
 

@@ -31,13 +31,13 @@ class _Sample:
             (np.arange(wanted) * _GOLDEN % 1 * len(data)).astype(int) if len(data) > wanted else slice(None)
         )
         self.x, self.targets = data.x[rows], data.targets[rows]
-        terms = self._encoder.expand(self.x)
+        terms = self._encoder.encode(self.x).to_dense()
         self._centre, spread = terms.mean(axis=0), terms.std(axis=0)
         self._spread = np.where(spread > 1e-12 * np.abs(self._centre), spread, np.inf)
         self.terms = self.standardised(self.x)
 
     def standardised(self, points: Floats) -> Floats:
-        return np.asarray((self._encoder.expand(points) - self._centre) / self._spread)
+        return np.asarray((self._encoder.encode(points).to_dense() - self._centre) / self._spread)
 
     def class_means(self, values: Floats) -> Floats:
         members = self.targets == np.arange(self.classes)[:, None]

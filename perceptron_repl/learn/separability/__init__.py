@@ -1,1 +1,0 @@
-"""Whether any straight model gets every row right, with the margin or the proof."""
