@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import stat
 import sys
 from collections.abc import Iterable
@@ -23,25 +24,31 @@ def existing(name: Name, hint: str = "Check the name and the folder.") -> Path:
 
 
 def looks_like_json(name: str) -> bool:
-    """Even if it is damaged."""
+    """Say whether a file is meant as one JSON object, as a model is, even if it is damaged."""
     path = os.path.expanduser(name)
     if not os.path.isfile(path) or not os.access(path, os.R_OK):
         return False
     with open(path, "rb") as file:
-        return name.lower().endswith(".json") or file.read(64).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{")
+        start = file.read(1 << 16).lstrip(b"\xef\xbb\xbf \t\r\n")
+    holds_records = re.match(rb"\[\s*\{|\{.*\}\s*\n\s*\{", start)
+    return not holds_records and (
+        name.lower().endswith(".json") or bool(re.match(rb'\{\s*"[^"]*"\s*:', start))
+    )
 
 
 def state_folder() -> Path:
-    """Where what lasts from one session to the next is kept."""
+    """Return the folder for what lasts from one run of the program to the next."""
     return Path(os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state"), "perceptron-repl")
 
 
 def open_descriptor(name: Name) -> int | None:
-    """The output that a name such as `-` or /dev/stdout stands for. It may be open for appending."""
+    """Return the open output that a name such as `-` or /dev/stdout stands for."""
     if name == STANDARD_OUTPUT:
         return 1
     folder, last = os.path.split(os.path.abspath(name))
-    if folder in ("/dev/fd", "/proc/self/fd") and last.isdecimal():
+    if (
+        folder in ("/dev/fd", "/proc/self/fd") and last.isdecimal() and len(last) < 10
+    ):  # a longer one is no C int
         return int(last)
     for descriptor in (1, 2):
         try:
@@ -57,7 +64,7 @@ def write(name: Name, pieces: Iterable[str], force: bool, encoding: str = "utf-8
 
 
 def write_bytes(name: Name, pieces: Iterable[bytes], force: bool) -> None:
-    """A file is replaced only when its successor is whole. A device or a pipe is written to as it is."""
+    """Write a file, replacing an old one only once the new is whole. A device or pipe is written in place."""
     path = os.path.expanduser(name)
     if os.path.isdir(path) or not os.path.basename(path):
         raise PerceptronError(f"`{name}` names a folder. Add a name for the file.")

@@ -12,6 +12,10 @@ def test_a_folders_name_gets_a_message(shell, name):
     assert "names a folder" in shell.error("train 5", f"save {name}") and not os.listdir()
 
 
+def test_an_impossible_descriptor_gets_a_message(shell):
+    assert "Cannot write" in shell.error("export data /dev/fd/99999999999999999999")
+
+
 def test_a_pipe_is_written_to_and_stays_a_pipe(shell):
     os.mkfifo("pipe")
     received = []

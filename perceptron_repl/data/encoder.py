@@ -191,9 +191,8 @@ class Encoder:
             return given
         values = given if isinstance(given, Values) else self.from_points(given)
         columns = progress.each("Encoding", list(zip(self.sparse.values(), values.others, strict=True)))
-        return Rows(
-            self.filled(values), side_by_side([feature.encode(column) for feature, column in columns])
-        )
+        sparse = side_by_side([feature.encode(column) for feature, column in columns])
+        return Rows(self.filled(values), sparse)
 
     def fit(self, values: Values) -> tuple["Encoder", Rows]:
         """Learn the medians, categories and words from training rows, and encode those rows."""

@@ -17,7 +17,8 @@ from perceptron_repl.data.arrays import Floats, Ints, Mask
 from perceptron_repl.data.rows import Sparse, Which
 from perceptron_repl.errors import PerceptronError
 
-# One row's value of a feature: a number, a word or a text. A gap is NaN or "", and None was left out of a query.
+# One row's value of a feature: a number, a word or a text.
+# A gap is NaN or "", and None was left out of a query.
 Cell: TypeAlias = Any
 # All the rows' values of a feature: an array of numbers, or the sparse kind's own type, which has `take`.
 Column: TypeAlias = Any
@@ -84,7 +85,7 @@ class Number(Feature):
         if word.lower() in GAP_MARKS:
             return math.nan
         try:
-            return numerals.parse_number(numerals.plain(word).replace(",", "."))
+            return numerals.parse_amount(word, self.unit)
         except PerceptronError as error:
             raise PerceptronError(f"{self.name}: {error}") from error
 
@@ -184,12 +185,8 @@ class Category(SparseFeature):
         return np.array(self.shares)
 
     @cached_property
-    def _places(self) -> dict[str, int]:
-        return {value: place for place, value in enumerate(self.values)}
-
-    @cached_property
-    def _places_by_identity(self) -> dict[float | str, int]:
-        return {classes.identity(value): place for place, value in enumerate(self.values)}
+    def _finder(self) -> classes.Finder:
+        return classes.Finder(self.values)
 
     def place_of(self, word: str) -> int:
         """Find a value by its own spelling, or else by any other.
@@ -198,9 +195,7 @@ class Category(SparseFeature):
         >>> sex.place_of("MALE"), sex.place_of("other") == UNSEEN
         (1, True)
         """
-        if word in self._places:
-            return self._places[word]
-        return self._places_by_identity.get(classes.identity(word), UNSEEN)
+        return UNSEEN if (place := self._finder.find(word)) is None else place
 
     def parse(self, word: str) -> str:
         place = self.place_of(word)
@@ -234,12 +229,18 @@ class Category(SparseFeature):
     def places(self, column: Categorical) -> Ints:
         """Return each row's place in `values`. One that was left out takes the commonest."""
         commonest = int(self.means.argmax())
-        return np.array([*map(self.place_of, column.values), commonest, self.place_of(MISSING)])[column.codes]
+        return np.array(
+            [*map(self.place_of, column.values), commonest, self.place_of(MISSING)], np.int32
+        ).take(column.codes)
 
     def encode(self, column: Categorical) -> Sparse:
         places = self.places(column)
-        is_seen = places != UNSEEN
         if OMITTED not in column.codes:
+            is_seen = places != UNSEEN
+            if is_seen.all():  # as in training, and far faster
+                return Sparse(
+                    np.arange(len(places) + 1), places.view(np.uint32), np.ones(len(places)), self.width
+                )
             return Sparse.of(is_seen, places[is_seen], np.ones(np.count_nonzero(is_seen)), self.width)
         # The terms that a row can have: one value's, or the average of them all, or none.
         sizes, each = [*[1] * self.width, self.width, 0], np.arange(self.width)

@@ -1,5 +1,6 @@
 """Numbers as text: the one parser and the one formatter."""
 
+import re
 from decimal import Decimal
 from fractions import Fraction
 
@@ -8,6 +9,12 @@ from perceptron_repl.errors import PerceptronError
 
 _PLAIN = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | str.maketrans("−–‐‑、", "----,")
 _LARGEST_DENOMINATOR = 100_000
+# The patterns are compiled when first used, which a small, clean file never does.
+_GROUPED = {mark: rf"[-+]?[1-9]\d{{0,2}}([{other}'’ ]\d{{3}})+([{mark}]\d*)?" for mark, other in (".,", ",.")}
+_SIGNS = "$¢-¥\u20a0-\u20cf"
+_CURRENCY = rf"[A-Z]{{0,2}}[{_SIGNS}]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|Rs\.?|kr\.?"
+_SUFFIX = rf"(?:[^\W\d_]|[%‰°{_SIGNS}])[^\d\s]{{0,11}}[23]?"  # such as kg, % or m2
+_AMOUNT = rf"([-+]?)({_CURRENCY})? ?([-+]?\.?\d(?:[\d.,'’ ]*\d)?) ?({_SUFFIX})?"
 
 
 class Ratio(float):
@@ -19,14 +26,62 @@ def plain(text: str) -> str:
     return text.strip() if text.isascii() else text.translate(_PLAIN).strip()
 
 
-def to_number(text: str) -> float | None:
-    """Read a decimal number, or return None. Unlike `float`, it refuses `nan`, `inf` and `1_0`."""
+def to_number(text: str, decimal: str = ".", has_thousands: bool = False) -> float | None:
+    """Read a decimal number, or return None. Unlike `float`, it refuses `nan`, `inf` and `1_0`.
+
+    >>> to_number("1.200,5", ","), to_number("1.200,5", ",", has_thousands=True)
+    (None, 1200.5)
+    """
     text = text if text.isascii() else plain(text)
+    if has_thousands and re.fullmatch(_GROUPED[decimal], text):
+        text = re.sub(rf"[^-\d{decimal}]", "", text)
+    if decimal == ",":
+        text = text.replace(".", "?").replace(",", ".")
     try:
         value = float(text)
     except ValueError:
         return None
     return None if "_" in text or "n" in text or "N" in text else value
+
+
+def shown_decimal_marks(text: str) -> list[str]:
+    """Return the decimal marks under which a number has thousands marks, and cannot be read otherwise.
+
+    >>> shown_decimal_marks("1,234.5"), shown_decimal_marks("1.000.000"), shown_decimal_marks("1,200")
+    (['.'], [','], [])
+    """
+    is_plain = to_number(text.replace(",", ".")) is not None
+    return [] if is_plain else [mark for mark, pattern in _GROUPED.items() if re.fullmatch(pattern, text)]
+
+
+def split_unit(text: str) -> tuple[str, str] | None:
+    """Split an amount into its figure and its unit, which may be "". A code such as A11 is no amount.
+
+    >>> [split_unit(text) for text in ("-$1,200", "6.5 kg", "96%", "7", "A11")]
+    [('-1,200', '$'), ('6.5', 'kg'), ('96', '%'), ('7', ''), None]
+    """
+    found = re.fullmatch(_AMOUNT, plain(text))
+    return (
+        (found[1] + found[3], found[2] or found[4] or "") if found and not (found[2] and found[4]) else None
+    )
+
+
+def is_currency(unit: str) -> bool:
+    return bool(unit and re.fullmatch(_CURRENCY, unit))
+
+
+def parse_amount(text: str, unit: str) -> float:
+    """Read a typed number, with or without its unit. A comma is a decimal mark unless it must part thousands.
+
+    >>> parse_amount("1,200 kg", "kg"), parse_amount("$1,200", "$"), parse_amount("1,200.5", "")
+    (1.2, 1200.0, 1200.5)
+    """
+    figure, typed_unit = (to_number(text) is None and split_unit(text)) or (plain(text), "")
+    if typed_unit and typed_unit.lower() != unit.lower():
+        raise PerceptronError(f"`{text}` is not a number{f' in {unit}' * bool(unit)}.")
+    marks = shown_decimal_marks(figure) or "." * is_currency(unit)
+    value = to_number(figure, marks[0], has_thousands=True) if marks else None
+    return parse_number(figure.replace(",", ".") if value is None else exact(value))
 
 
 def parse_number(text: str) -> float:

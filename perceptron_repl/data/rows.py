@@ -81,6 +81,13 @@ def side_by_side(blocks: Sequence[Sparse]) -> Sparse:
     """Put blocks of the same rows beside each other."""
     if len(blocks) < 2:
         return blocks[0] if blocks else NO_SPARSE
+    if all(len(block.values) == len(block.starts) - 1 and block.sizes.all() for block in blocks):
+        # Each has one cell in each row, as categories do, and that is far faster.
+        offsets = np.cumsum([0, *(block.width for block in blocks)], dtype=np.uint32)
+        columns = np.stack([block.columns for block in blocks], axis=1)
+        columns += offsets[:-1]
+        values = np.stack([block.values for block in blocks], axis=1)
+        return Sparse(blocks[0].starts * len(blocks), columns.ravel(), values.ravel(), int(offsets[-1]))
     starts = np.sum([block.starts for block in blocks], axis=0)
     columns, values = np.empty(starts[-1], np.uint32), np.empty(starts[-1])
     next_free, width = starts[:-1].copy(), 0

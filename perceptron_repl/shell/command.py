@@ -34,6 +34,7 @@ class Parameter(NamedTuple):
     also_offers: int | None = None
     required: bool = False
     takes_rest: bool = False  # spaces and all
+    keeps_quotes: bool = False
 
     @property
     def is_option(self) -> bool:
@@ -178,7 +179,9 @@ def split(line: str) -> list[str]:
     found = raw_words(line)
     if "#" in found and not found[found.index("#") - 1].startswith("--"):
         found = found[: found.index("#")]
-    return list(map(unquoted, found))
+    entry = COMMANDS.get(found[0].lower()) if found else None
+    keeps_quotes = entry and any(parameter.keeps_quotes for parameter in entry.parameters)
+    return found if keeps_quotes else list(map(unquoted, found))
 
 
 def whole(name: str, shown: str, help: str, required: bool = False) -> Parameter:

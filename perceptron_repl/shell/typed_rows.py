@@ -1,85 +1,100 @@
 """Rows that were typed or clicked outlive the session, for `load last`. A user's file is never copied."""
 
 import os
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import dropwhile
 from pathlib import Path
+from typing import TypeGuard
 
 import msgspec
 import numpy as np
 
 from perceptron_repl import files
-from perceptron_repl.data import classes, strings
+from perceptron_repl.data import classes, query, strings
 from perceptron_repl.data.dataset import Dataset, Schema, dataset_of
 from perceptron_repl.data.encoder import Encoder
-from perceptron_repl.data.features import Category, Number
+from perceptron_repl.data.features import Category, Number, SparseNumbers
+from perceptron_repl.data.text import Text
 from perceptron_repl.errors import PerceptronError
 
 
-class Rows(msgspec.Struct):
+class _Kept(msgspec.Struct):
     features: tuple[str, ...]
     label: str
-    cells: list[list[float | str]]
+    cells: list[tuple[float | str, ...]]
     labels: list[str]
     positive: str | None
     has_fractions: bool
+    texts: list[int] = []  # the places of the features that are free text
 
 
 @cache
 def _as_found(path: Path) -> bytes:
-    """What the last session left, even once this one has written over it."""
+    """Return what the last session left, even once this one has written over it."""
     with suppress(OSError):
         return path.read_bytes()
     return b""
 
 
-def keep(data: Dataset) -> None:
-    """Where the file cannot be written, the rows last only as long as the session."""
-    schema, path = data.schema, files.state_folder() / "last.json"
-    cells = list(map(list, zip(*data.cells(np.arange(data.private, len(data))), strict=True)))
+def _typed_part(data: Dataset) -> _Kept:
+    schema = data.schema
+    cells = list(zip(*data.cells(np.arange(data.private, len(data))), strict=True))
     labels = [schema.classes[code] for code in data.codes[data.private :]]
     positive = None if schema.positive is None else schema.classes[schema.positive]
-    rows = Rows(
+    return _Kept(
         schema.features,
         schema.label,
         cells,
         labels,
-        positive if positive in labels else None,
+        positive,
         data.has_fractions,
+        query.texts(schema.encoder),
     )
+
+
+def _is_typed(data: Dataset | None) -> TypeGuard[Dataset]:
+    """Say whether it has typed rows to keep. Those added to sparse data are of no use without it."""
+    if data is None or isinstance(data.schema.encoder.features[0], SparseNumbers):
+        return False
+    return data.has_typed_rows and len(data) > data.private
+
+
+def keep(data: Dataset) -> None:
+    """Write the typed rows down. Where that fails, they last only as long as the session."""
+    path = files.state_folder() / "last.json"
     _as_found(path)
     with suppress(OSError, PerceptronError):
-        os.makedirs(path.parent, 0o700, exist_ok=True)
-        files.write_bytes(path, [msgspec.json.encode(rows)], force=True)
+        if _is_typed(data):
+            os.makedirs(path.parent, 0o700, exist_ok=True)
+            files.write_bytes(path, [msgspec.json.encode(_typed_part(data))], force=True)
 
 
-def last() -> Dataset:
+def last(history: Sequence[Dataset | None]) -> Dataset:
+    """Return the rows typed before those in use: earlier in this session's `history`, or else in the last."""
+    if earlier := next(filter(_is_typed, dropwhile(_is_typed, reversed(history))), None):
+        return _dataset(_typed_part(earlier))
     try:
-        return _dataset(msgspec.json.decode(_as_found(files.state_folder() / "last.json"), type=Rows))
+        return _dataset(msgspec.json.decode(_as_found(files.state_folder() / "last.json"), type=_Kept))
     except (ValueError, TypeError, IndexError, msgspec.MsgspecError) as error:
         raise PerceptronError(
             "No rows were kept from an earlier session. For a file of that name, type `load ./last`."
         ) from error
 
 
-def _dataset(rows: Rows) -> Dataset:
-    heads = map(strings.printable, rows.features)
-    kinds = (Category if isinstance(cell, str) else Number for cell in rows.cells[0])
-    encoder = Encoder(tuple(kind(name) for kind, name in zip(kinds, heads, strict=True)))
+def _dataset(kept: _Kept) -> Dataset:
+    features = []
+    for at, (name, cell) in enumerate(zip(kept.features, kept.cells[0], strict=True)):
+        kind = Text if at in kept.texts else Category if isinstance(cell, str) else Number
+        features.append(kind(strings.printable(name)))
+    encoder, labels = Encoder(tuple(features)), list(map(strings.printable, kept.labels))
     cells = [
-        [strings.printable(cell) if isinstance(cell, str) else cell for cell in row] for row in rows.cells
+        [strings.printable(cell) if isinstance(cell, str) else cell for cell in row] for row in kept.cells
     ]
-    labels = list(map(strings.printable, rows.labels))
     names = tuple(dict.fromkeys(labels))
-    positive = (
-        names.index(rows.positive) if rows.positive and len(names) > 1 else classes.default_positive(names)
-    )
-    schema = Schema(encoder, rows.label, names, positive)
-    return dataset_of(
-        "last",
-        schema,
-        encoder.from_cells(cells),
-        np.array(list(map(names.index, labels))),
-        has_fractions=rows.has_fractions,
-        has_typed_rows=True,
-    )
+    is_known = kept.positive in names and len(names) > 1
+    positive = names.index(kept.positive) if is_known else classes.default_positive(names)
+    schema, codes = Schema(encoder, kept.label, names, positive), np.array(list(map(names.index, labels)))
+    values = encoder.from_cells(cells)
+    return dataset_of("last", schema, values, codes, has_fractions=kept.has_fractions, has_typed_rows=True)

@@ -2,16 +2,15 @@
 
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Protocol, TypeVar
 
 from perceptron_repl import files
 from perceptron_repl.data import strings
-from perceptron_repl.data.dataset import Dataset, Schema
+from perceptron_repl.data.dataset import Dataset, Schema, dataset_of
 from perceptron_repl.errors import PerceptronError, Question
 from perceptron_repl.tables.formats import read_table
-from perceptron_repl.tables.loading import to_dataset
+from perceptron_repl.tables.load import load_table
 from perceptron_repl.tables.options import AmbiguousInput, Options, Request
 from perceptron_repl.tables.source import STANDARD_INPUT
 from perceptron_repl.tables.table import Table
@@ -56,17 +55,24 @@ def locate(source: str, hint: str | None = None) -> Path:
 
 def load(source: str, **options: str) -> Dataset:
     def read(path: Path, options: Options) -> Dataset:
-        table = read_table(path, Request(options))
-        data = to_dataset(table, options, source if source in BUNDLED else _name(path), source not in BUNDLED)
-        obvious = (*table.notes, data.notes[0]) if source in BUNDLED else ()  # nothing was guessed
-        return replace(data, notes=tuple(note for note in data.notes if note not in obvious))
+        # The table is let go before the rows are encoded, so that the two are never in memory together.
+        schema, values, codes, skipped, notes, is_dated = load_table(
+            read_table(path, Request(options)), options
+        )
+        if source in BUNDLED:  # nothing was guessed of its label or its form
+            return dataset_of(source, schema, values, codes, skipped=skipped, notes=notes[1:-1])
+        details = {"skipped": skipped, "notes": notes, "private": len(values), "is_dated": is_dated}
+        return dataset_of(strings.tidy(_name(path)), schema, values, codes, **details)
 
     return _read(source, f"load {strings.quoted(source)}", options, read)
 
 
 def load_like(source: str, schema: Schema, line: str = "score FILE", **reading: str) -> Dataset:
-    """`line` is the command without `reading`, for a question's lines. A word FILE stands for the file."""
-    from perceptron_repl.tables.second_file import labelled
+    """Read a second file with labels, the way that a model's own data was read.
+
+    `line` is the command without `reading`, for the lines of a question. In it, FILE stands for the file.
+    """
+    from perceptron_repl.tables.match import labelled
 
     def read(path: Path, options: Options) -> Dataset:
         options = _as_in_training(options, schema)
@@ -96,7 +102,7 @@ def read_in_parts(
 
 
 def glance(source: str) -> tuple[tuple[str, ...], list[str]]:
-    """The header, and the words in the first rows, quickly however long the file is."""
+    """Return the header and the words in the first rows, quickly however long the file is."""
     if not _is_file(path := locate(source)):
         return (), []
     table = read_table(path, Request(Options(), is_glance=True))
@@ -108,37 +114,35 @@ def _name(path: Path) -> str:
 
 
 def _is_file(path: Path) -> bool:
-    """A pipe gives its text only once."""
+    """Say whether it can be read again, which a pipe cannot."""
     return path is not STANDARD_INPUT and path.is_file()
 
 
 def _as_in_training(options: Options, schema: Schema) -> Options:
-    return (
-        options._replace(missing=schema.origin.missing)
-        if options.missing is None and schema.origin
-        else options
-    )
+    if options.missing is None and schema.origin:
+        return options._replace(missing=schema.origin.missing)
+    return options
 
 
 def _read(source: str, line: str, given: Mapping[str, str], read: Callable[[Path, Options], T]) -> T:
-    """Errors name the file, and a doubt becomes a question with lines to type."""
+    """Read a file so that errors name it, and ambiguous input becomes a question with lines to type."""
     path = locate(source)
     try:
         return read(path, Options(**given))
-    except AmbiguousInput as doubt:
-        answers, also = [{**given, **answer} for answer in doubt.answers], ""
+    except AmbiguousInput as ambiguous:
+        answers, also = [{**given, **answer} for answer in ambiguous.answers], ""
         if answers and _is_file(path) and path.stat().st_size <= _QUICK_BYTES:
             tried = [_tried(answer, lambda options: read(path, options)) for answer in answers]
             answers, also = [answer for answer, _ in tried if answer is not None], tried[0][1]
-        message = strings.printable(f"{_name(path)}: {doubt}" + (f" Also: {also}" if also else ""))
+        message = strings.printable(f"{_name(path)}: {ambiguous}" + (f" Also: {also}" if also else ""))
         lines = list(dict.fromkeys(" ".join([line, *map(_typed, each, each.values())]) for each in answers))
-        raise (Question(message, lines[:3]) if lines else PerceptronError(message)) from doubt
+        raise (Question(message, lines[:3]) if lines else PerceptronError(message)) from ambiguous
     except PerceptronError as error:
         raise PerceptronError(f"{_name(path)}: {error}") from error
 
 
 def _tried(answer: dict[str, str], read: Callable[[Options], object]) -> tuple[dict[str, str] | None, str]:
-    """The answer, with the likeliest ones to further doubts, if that works; and what was in its way."""
+    """Try an answer, with the likeliest to any further questions. Return it if it works, and any obstacle."""
     obstacle = ""
     for _ in Options._fields:
         try:

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron_repl.data.arrays import Floats, Ints
+from perceptron_repl.data import numerals
+from perceptron_repl.data.arrays import Floats, Ints, Mask
 from perceptron_repl.data.limits import MAX_MAGNITUDE
 
 Bytes: TypeAlias = NDArray[np.uint8]
@@ -22,7 +23,7 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)  # odd, with its bits well spread
 
 
 def as_bytes(text: bytes) -> Bytes:
-    """With room after the end, so that a read of a fixed size never runs out."""
+    """Return the bytes with room after their end, so that a read of a fixed size never runs out."""
     return np.frombuffer(text + bytes(_LONG), np.uint8)
 
 
@@ -35,7 +36,7 @@ class Cells(NamedTuple):
 
     @classmethod
     def ending_at(cls, data: Bytes, ends: Ints) -> "Cells":
-        """One byte parts each cell from the next."""
+        """Make the cells that end at these places, where one byte parts each from the next."""
         starts = np.concatenate([[0], ends + 1])[:-1]
         return cls(data, starts, ends - starts)
 
@@ -54,7 +55,7 @@ class Cells(NamedTuple):
         return Cells(self.data, self.starts.reshape(shape), self.sizes.reshape(shape))
 
     def compact(self) -> "Cells":
-        """The same in less memory, to be kept."""
+        """Return the same cells in less memory, to be kept."""
         sizes = self.sizes.astype(np.min_scalar_type(self.sizes.max(initial=0)))
         return Cells(self.data, self.starts.astype(np.int32), sizes)
 
@@ -64,7 +65,7 @@ class Cells(NamedTuple):
         return Cells(np.concatenate([self.data, others.data]), starts, sizes)
 
     def stripped(self) -> "Cells":
-        """Without the spaces that line cells up."""
+        """Return the cells without the spaces that line them up."""
         starts, sizes = self.starts, self.sizes
         for _ in range(_LONG):
             leads = (self.data.take(starts) == SPACE) & (sizes > 0)
@@ -75,7 +76,7 @@ class Cells(NamedTuple):
         return Cells(self.data, starts, sizes)
 
     def joined(self, partings: Any = NEWLINE) -> bytes:
-        """The cells in order, each followed by a byte: one for all, or one for each column."""
+        """Return the cells in order, each followed by a byte: one for all, or one for each column."""
         sizes = self.sizes.ravel().astype(np.intp) + 1
         ends = np.cumsum(sizes)
         places = np.repeat(self.starts.ravel() - (ends - sizes), sizes)
@@ -87,39 +88,39 @@ class Cells(NamedTuple):
     def texts(self) -> list[str]:
         return self.joined().decode().split("\n")[:-1]
 
-    def _eights(self, count: int) -> NDArray[np.uint64]:
-        """The first `count` times eight bytes, with zeros past a cell's end: a column for each cell."""
+    def _words(self, count: int) -> NDArray[np.uint64]:
+        """Return a column for each cell: its first `count` words of eight bytes, with zeros past its end."""
         from_each_byte: Any = np.ndarray(len(self.data) - 7, "<u8", self.data.data, strides=(1,))
         offsets = 8 * np.arange(count)[:, None]
-        eights: NDArray[np.uint64] = from_each_byte[self.starts + offsets]
-        eights &= _FIRST_BYTES.take(self.sizes - offsets, mode="clip")
-        return eights
+        words: NDArray[np.uint64] = from_each_byte[self.starts + offsets]
+        words &= _FIRST_BYTES.take(self.sizes - offsets, mode="clip")
+        return words
 
-    def _eights_needed(self, most_bytes: int) -> int:
+    def _word_count(self, most_bytes: int) -> int:
         return (min(int(self.sizes.max(initial=1)), most_bytes) + 7) // 8
 
-    def numbers(self, decimal: str) -> Floats:
-        """Each cell's value if it is a plainly written number, and else NaN."""
+    def numbers(self, decimal: str) -> tuple[Floats, Bytes]:
+        """Return each cell's value, or NaN if it is no plainly written number, and its form for `spell`."""
         if (is_short := self.sizes <= _SHORT).all():
-            values = self._short_numbers(ord(decimal))
+            values, forms = self._short_numbers(ord(decimal))
         else:
-            values = np.full(len(is_short), np.nan)
-            values[is_short] = self.pick(is_short)._short_numbers(ord(decimal))
+            values, forms = np.full(len(is_short), np.nan), np.zeros(len(is_short), np.uint8)
+            values[is_short], forms[is_short] = self.pick(is_short)._short_numbers(ord(decimal))
         rest = np.flatnonzero(np.isnan(values) & (self.sizes > 2) & (self.sizes <= _LONG))
         if len(rest):
             values[rest] = self.pick(rest)._long_numbers(decimal)
-        return values
+        return values, forms
 
-    def _short_numbers(self, mark: int) -> Floats:
-        """Such as -12.75: its digits as a whole number, over a power of ten. Both are exact."""
-        count = self._eights_needed(_SHORT)
-        by_cell = self._eights(count).view(np.uint8).reshape(count, -1, 8)
+    def _short_numbers(self, mark: int) -> tuple[Floats, Bytes]:
+        """Read the likes of -12.75 as a whole number over a power of ten, both of which are exact."""
+        count = self._word_count(_SHORT)
+        by_cell = self._words(count).view(np.uint8).reshape(count, -1, 8)
         letters = by_cell.transpose(0, 2, 1).copy().reshape(8 * count, -1)  # a row for each position
         digits = letters - ord("0")
         is_digit, is_mark = (digits < 10).view(np.uint8), (letters == mark).view(np.uint8)
-        is_negative = letters[0] == ord("-")
+        is_negative, has_plus = letters[0] == ord("-"), letters[0] == ord("+")
         digit_count, mark_count = is_digit.sum(0, np.uint8), is_mark.sum(0, np.uint8)
-        known = digit_count + mark_count + (is_negative | (letters[0] == ord("+")))
+        known = digit_count + mark_count + (is_negative | has_plus)
         is_number = (known == self.sizes) & (digit_count > 0) & (mark_count < 2)
 
         past_mark = (is_mark * np.arange(1, len(letters) + 1, dtype=np.uint8)[:, None]).sum(0, np.uint8)
@@ -129,11 +130,13 @@ class Cells(NamedTuple):
         )
         values *= 1 - 2 * is_negative.view(np.int8)
         values[~is_number] = np.nan
-        return values
+        width = digit_count - decimals
+        lead = width * ((letters[0] == ord("0")) & (width > 1)) + has_plus
+        return values, (lead * np.uint8(16) + decimals) * is_number
 
     def _long_numbers(self, decimal: str) -> Floats:
-        """Those with many digits or an exponent."""
-        letters = self._eights(self._eights_needed(_LONG)).T.copy().view(np.uint8)
+        """Read the numbers with many digits or an exponent."""
+        letters = self._words(self._word_count(_LONG)).T.copy().view(np.uint8)
         plain = np.full(256, ord("x"), np.uint8)  # no number holds an x
         plain[list(f"\0-+eE0123456789{decimal}".encode())] = list(b" -+eE0123456789.")
         texts = np.frombuffer(letters.tobytes().translate(plain.tobytes()), f"S{letters.shape[1]}")
@@ -142,22 +145,37 @@ class Cells(NamedTuple):
             values[may_be_number] = _floats(texts[may_be_number])
         return np.where(np.abs(values) <= MAX_MAGNITUDE, values, np.nan)
 
-    def twins(self) -> Ints:
-        """For each cell, the place of one with the same text. Nearly always, equal cells share that one."""
-        eights, places = self._eights(self._eights_needed(_LONG)), np.arange(len(self.starts))
+    def duplicates(self) -> Ints:
+        """Give each cell the place of one with the same text. Nearly always, equal cells get the same."""
+        words, places = self._words(self._word_count(_LONG)), np.arange(len(self.starts))
         hashes = np.zeros(len(places), np.uint64)
-        for eight in eights:
-            hashes = (hashes ^ (hashes >> 29) ^ eight) * _MIXER
+        for word in words:
+            hashes = (hashes ^ (hashes >> 29) ^ word) * _MIXER
         slots = (hashes >> 48).view(np.int64)
         last_in_slot = np.empty(1 << 16, np.intp)
         last_in_slot[slots] = places
-        twins = last_in_slot.take(slots)
-        is_same = (eights == eights.take(twins, 1)).all(0) & (self.sizes == self.sizes.take(twins))
-        return np.where(is_same & (self.sizes <= _LONG), twins, places)
+        duplicates = last_in_slot.take(slots)
+        is_same = (words == words.take(duplicates, 1)).all(0) & (self.sizes == self.sizes.take(duplicates))
+        return np.where(is_same & (self.sizes <= _LONG), duplicates, places)
+
+
+def spell(value: float, form: int) -> str:
+    """Write a number as its cell did.
+
+    A form's low four bits count the decimals. The high four are 1 for a plus, or a width that zeros pad to.
+
+    >>> [spell(*each) for each in zip(*Cells.of(["007", "3.10", "+1", "1e2"]).numbers("."))]
+    ['007', '3.10', '+1', '100']
+    """
+    lead, decimals = divmod(int(form), 16)
+    if not form:
+        return numerals.exact(value)
+    whole, point, fraction = f"{value + 0.0:.{decimals}f}".partition(".")
+    return ("+" + whole if lead == 1 else whole.zfill(lead)) + point + fraction
 
 
 def side_by_side(blocks: Sequence[Cells]) -> Cells:
-    """Blocks with the same number of rows, as one."""
+    """Join blocks that have the same number of rows."""
     offsets = np.cumsum([0, *(len(block.data) for block in blocks)])
     starts = np.hstack([block.starts + offset for block, offset in zip(blocks, offsets, strict=False)])
     return Cells(
@@ -166,7 +184,7 @@ def side_by_side(blocks: Sequence[Cells]) -> Cells:
 
 
 def _floats(texts: NDArray[np.bytes_]) -> Any:
-    """Most are spelled as JSON spells them, and its reader is several times faster."""
+    """Read floats. Most are spelled as JSON spells them, and its reader is several times faster."""
     if len(texts) > _WORTH_AN_IMPORT:
         import msgspec
 
@@ -182,3 +200,54 @@ def _whole(digits: Any, scales: Any) -> Any:
             later_scales = scales[1::2].astype(kind)
             digits, scales = digits[::2] * later_scales + digits[1::2], scales[::2] * later_scales
     return digits[0]
+
+
+def squeezed(text: bytes) -> bytes:
+    r"""Return the text with one space between words, and none at the ends of a line.
+
+    >>> squeezed(b" 1 \t 2\n  3   4 \n")
+    b'1 2\n3 4\n'
+    """
+    data = np.frombuffer(b"\n" + text.replace(b"\t", b" "), np.uint8)
+    data = data[1:][(data[1:] != SPACE) | (data[:-1] > SPACE)]
+    is_trailing = (data[:-1] == SPACE) & (data[1:] == NEWLINE)
+    return bytes(data[:-1][~is_trailing]) + b"\n"
+
+
+def regular_rows(text: bytes, delimiter: str, width: int, quote: str = '"') -> Cells | None:
+    """Split all lines at once, if each is a row of `width` cells with quotes only around whole cells."""
+    if not delimiter.isascii():
+        return None
+    data = as_bytes(squeezed(text) if delimiter == " " else text)
+    is_line_end = data == NEWLINE
+    is_end = is_line_end | (data == ord(delimiter))
+    bare = (
+        _without_quotes(data, is_end, ord(quote))
+        if quote.encode() in text
+        else (data, np.flatnonzero(is_end))
+    )
+    if bare is None:
+        return None
+    data, ends = bare
+    rows = np.count_nonzero(is_line_end)
+    if len(ends) != rows * width or (data.take(ends[width - 1 :: width]) != NEWLINE).any():
+        return None
+    cells = Cells.ending_at(data, ends)
+    return (cells.stripped() if b" " in text and delimiter != " " else cells).shaped(-1, width)
+
+
+def _without_quotes(data: Bytes, is_end: Mask, quote: int) -> tuple[Bytes, Ints] | None:
+    """Return the bytes without their quotes, and the ends of the cells. A doubled quote stays as one."""
+    is_kept = data != quote
+    is_mark = is_end | ~is_kept
+    marks = np.flatnonzero(is_mark)
+    is_quote = data.take(marks) == quote
+    quotes = marks[is_quote]
+    opening, closing = quotes[::2], quotes[1::2]
+    if len(quotes) % 2 or not (
+        is_mark.take(opening[opening > 0] - 1).all() and is_mark.take(closing + 1).all()
+    ):
+        return None
+    is_kept[opening[data.take(opening - 1) == quote]] = True
+    is_outside = ~is_quote & (np.cumsum(is_quote) & 1 == 0)
+    return data[is_kept], (marks - np.cumsum(~is_kept.take(marks)))[is_outside]

@@ -1,18 +1,23 @@
-"""One column of a table. Each of its cells is a number, a word or a gap."""
+"""A column of a table, each of whose cells is a number, a word or a gap; and building columns from cells."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
+from itertools import count
 from typing import Any
 
 import numpy as np
 
-from perceptron_repl.data import numerals
-from perceptron_repl.data.arrays import Floats, Ints, Mask
-from perceptron_repl.tables.words import is_number_like
+from perceptron_repl import progress
+from perceptron_repl.data.arrays import Floats, Ints, Mask, pieces
+from perceptron_repl.data.features import GAP, SparseNumbers
+from perceptron_repl.data.rows import Sparse
+from perceptron_repl.tables.cells import Cells, spell
+from perceptron_repl.tables.notation import Notation, cleaned, is_number_like
 
-NO_WORD = -1
-NUMBER, CATEGORY, DATE = "number", "category", "date"
+NO_WORD = GAP
+NUMBER, CATEGORY, DATE = "number", "category", "date"  # what a file can declare a column to be
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,31 +25,34 @@ class Column:
     numbers: Floats  # NaN where the cell is not a number
     codes: Ints  # each cell's place in `words`, or NO_WORD
     words: Sequence[str] = ()  # each is in some cell
+    forms: Ints | None = None  # how each number was written, for `spell`
     marks: Sequence[str] = ()  # the words that were taken for gaps
-    declared: str | None = None  # NUMBER, CATEGORY or DATE, where the file says which
-    writes_plus_one: bool = False
+    declared: str | None = None
 
-    @classmethod
-    def of(
-        cls, numbers: Floats | None, codes: Ints | None, words: Sequence[str] = (), **more: Any
-    ) -> "Column":
-        """A column of words alone needs no numbers, and the other way round. Unused words are dropped."""
+    @staticmethod
+    def of(numbers: Floats | None, codes: Ints | None, words: Sequence[str] = (), **more: Any) -> "Column":
+        """Make a column, dropping unused words. One of words alone needs no numbers, and the reverse."""
         if codes is None:
             assert numbers is not None
-            return cls(numbers, _same(NO_WORD, len(numbers)), **more)
-        used, codes = compacted(codes, len(words))
-        numbers = _same(np.nan, len(codes)) if numbers is None else numbers
-        return cls(numbers, codes, list(map(words.__getitem__, used.tolist())), **more)
+            return Column(numbers, np.broadcast_to(np.int8(NO_WORD), len(numbers)), **more)
+        used, codes = _compacted(codes, len(words))
+        numbers = np.broadcast_to(np.nan, len(codes)) if numbers is None else numbers
+        return Column(numbers, codes, list(map(words.__getitem__, used.tolist())), **more)
 
     def __len__(self) -> int:
         return len(self.codes)
 
-    def rows(self, kept: Mask | slice) -> "Column":
-        if not self.words:
-            numbers = self.numbers[kept]
-            return replace(self, numbers=numbers, codes=_same(NO_WORD, len(numbers)))
-        part = Column.of(self.numbers[kept] if self.number_cells else None, self.codes[kept], self.words)
-        return replace(self, numbers=part.numbers, codes=part.codes, words=part.words)
+    def rows(self, kept: Mask) -> "Column":
+        numbers = self.numbers[kept] if self.number_cells else None
+        codes = None if self.number_cells and not self.words else self.codes[kept]
+        forms = None if self.forms is None else self.forms[kept]
+        return Column.of(numbers, codes, self.words, forms=forms, marks=self.marks, declared=self.declared)
+
+    def only_words(self, is_kept: Sequence[bool]) -> "Column":
+        """Return a column of just some of the words, with gaps in all other cells."""
+        return Column.of(
+            None, np.where(np.take([*is_kept, False], self.codes), self.codes, NO_WORD), self.words
+        )
 
     @cached_property
     def number_cells(self) -> int:
@@ -70,20 +78,20 @@ class Column:
         return self.numbers if self.number_cells == len(self) else self.numbers[~np.isnan(self.numbers)]
 
     @cached_property
-    def number_tally(self) -> tuple[Floats, Ints]:
-        """The distinct numbers in order, and how many cells hold each."""
-        return np.unique(self.known_numbers, return_counts=True)
+    def extent(self) -> tuple[float, float]:
+        return float(np.fmin.reduce(self.numbers)), float(np.fmax.reduce(self.numbers))
 
     @cached_property
-    def word_counts(self) -> Ints:
-        return np.bincount(self.codes - NO_WORD)[1:] if self.words else np.empty(0, int)
+    def distinct_numbers(self) -> Floats:
+        # Without the counts, `unique` takes a slower way that also imports much.
+        return np.unique(self.known_numbers, return_counts=True)[0]
 
     @property
     def distinct(self) -> int:
-        return len(self.number_tally[0]) + len(self.words)
+        return len(self.distinct_numbers) + len(self.words)
 
     def has_at_most(self, count: int) -> bool:
-        """Of distinct values. The first cells mostly tell, without sorting them all."""
+        """Say whether it has at most so many distinct values. The first cells mostly tell, with no sort."""
         first = self.numbers[: 2 * count]
         return len(set(first[~np.isnan(first)].tolist())) <= count and self.distinct <= count
 
@@ -93,50 +101,78 @@ class Column:
 
     @property
     def sample(self) -> Sequence[str]:
-        """Up to 100 of the words."""
+        """Return up to 100 of the distinct words."""
         return self.words[:: len(self.words) // 100 + 1]
 
     @cached_property
-    def is_text(self) -> bool:
-        """Whether most of it is words, and not numbers in some spelling that cannot be trusted."""
+    def is_wordy(self) -> bool:
+        """Say whether most of it is words, and not numbers in some spelling that cannot be trusted."""
         if self.word_cells <= self.number_cells:
             return False
         return 2 * sum(map(is_number_like, self.sample)) < len(self.sample)
 
+    @cached_property
+    def _as_words(self) -> tuple[Ints, Sequence[str]]:
+        """Return codes and words in which each number is a word too, spelled as the file had it."""
+        if not self.number_cells:
+            return self.codes, self.words
+        is_number, numbers = ~np.isnan(self.numbers), self.distinct_numbers
+        keys = numbers.searchsorted(self.known_numbers) << 8
+        used, places = _compacted(
+            keys if self.forms is None else keys | self.forms[is_number], len(numbers) << 8
+        )
+        codes = self.codes.astype(_code_type(len(self.words) + len(used)))
+        codes[is_number] = places.astype(codes.dtype) + len(self.words)
+        return codes, [*self.words, *map(spell, numbers[used >> 8].tolist(), (used & 255).tolist())]
+
     @property
-    def is_true_or_false(self) -> bool:
-        has_the_words = bool(self.words) and all(word.lower() in ("true", "false") for word in self.words)
-        return has_the_words and set(self.number_tally[0].tolist()) <= {0, 1}
+    def values(self) -> Sequence[str]:
+        """Return what the cells hold: the words, and then each spelling of each number."""
+        return self._as_words[1]
+
+    @property
+    def places(self) -> Ints:
+        """Return each cell's place in `values`, or NO_WORD for a gap."""
+        return self._as_words[0]
 
     @cached_property
-    def values(self) -> list[str]:
-        """What the cells hold: the distinct numbers, and then the words."""
-        numbers = map(numerals.exact, self.number_tally[0].tolist())
-        return [*("+1" if text == "1" and self.writes_plus_one else text for text in numbers), *self.words]
-
-    @property
     def counts(self) -> Ints:
-        """How many cells hold each of `values`."""
-        return np.concatenate([self.number_tally[1], self.word_counts])
+        """Return how many cells hold each of `values`."""
+        return np.bincount(self.places - NO_WORD)[1:]
+
+    @cached_property
+    def word_counts(self) -> Ints:
+        return np.bincount(self.codes - NO_WORD)[1:]
 
     def mapped(self, results: Sequence[int], gap: int) -> Ints:
-        """For each cell, the result for its value. `results` has one for each of `values`."""
-        numbers = self.number_tally[0]
-        table = np.array([*results, gap], _code_type(max(results, default=0)))
-        cells: Ints = table[len(numbers) :].take(self.codes)  # NO_WORD takes the last
-        if self.number_cells:
-            is_number = ~np.isnan(self.numbers)
-            cells[is_number] = table.take(np.searchsorted(numbers, self.known_numbers))
-        return cells
+        """Give each cell the result for its value. `results` has one for each of `values`."""
+        return np.array([*results, gap], _code_type(max(results, default=0))).take(self.places)
 
     def text(self, row: int) -> str:
         if self.codes[row] != NO_WORD:
             return self.words[int(self.codes[row])]
-        return "" if np.isnan(self.numbers[row]) else numerals.exact(self.numbers[row])
+        form = 0 if self.forms is None else int(self.forms[row])
+        return "" if np.isnan(self.numbers[row]) else spell(self.numbers[row], form)
 
 
-def compacted(codes: Ints, count: int) -> tuple[Ints, Ints]:
-    """Which of `count` codes are used, and each cell's place among those. NO_WORD stays as it is."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SparseColumn(Column):
+    """All the features of a wide LIBSVM file, which stand in a table as one column without gaps."""
+
+    feature: SparseNumbers
+    matrix: Sparse
+
+    @staticmethod
+    def holding(feature: SparseNumbers, matrix: Sparse) -> "SparseColumn":
+        zeros = Column.of(np.zeros(len(matrix.sizes)), None)
+        return SparseColumn(zeros.numbers, zeros.codes, feature=feature, matrix=matrix)
+
+    def rows(self, kept: Mask) -> Column:
+        return self.holding(self.feature, self.matrix.take(np.flatnonzero(kept)))
+
+
+def _compacted(codes: Ints, count: int) -> tuple[Ints, Ints]:
+    """Return which of `count` codes are used, and each cell's place among those. NO_WORD stays as it is."""
     if count > len(codes):  # a long list that other columns share
         used = np.unique(codes[codes != NO_WORD], return_counts=True)[0]
         return used, np.where(codes == NO_WORD, NO_WORD, np.searchsorted(used, codes)).astype(np.int32)
@@ -149,11 +185,111 @@ def compacted(codes: Ints, count: int) -> tuple[Ints, Ints]:
 
 
 def _code_type(most: int) -> Any:
-    """The smallest with room for negative marks below, and for one more above."""
+    """Return the smallest type of integer with room for negative marks below, and for one more above."""
     return np.min_scalar_type(-most - 2)
 
 
-@lru_cache(maxsize=4)
-def _same(value: float, rows: int) -> Any:
-    """One value in every row, which takes no memory."""
-    return np.broadcast_to(np.int8(value) if value == NO_WORD else value, rows)
+class Vocabulary:
+    """The distinct texts of a file or a data frame, each read once as a number, a gap or a word."""
+
+    def __init__(self, texts: list[str], notation: Notation) -> None:
+        self.words: list[str] = []
+        self.numbers, is_gap = np.full(len(texts), np.nan), np.empty(len(texts), bool)
+        for piece in progress.each("Reading the text", pieces(len(texts), 1)):
+            self.words += (part := list(map(cleaned, texts[piece])))
+            is_gap[piece] = list(map(notation.gap_marks.__contains__, map(str.lower, part)))
+            self.numbers[piece] = [np.nan if word[:1].isalpha() else notation.number(word) for word in part]
+        self.is_number, self.forms = ~np.isnan(self.numbers), np.zeros(len(texts), np.uint8)
+        if figures := np.flatnonzero(self.is_number).tolist():
+            self.forms[figures] = Cells.of(map(self.words.__getitem__, figures)).numbers(notation.decimal)[1]
+        self.word_codes = np.arange(len(texts), dtype=np.int32)
+        if self.words != texts:  # some may differ only in stray spaces
+            firsts: dict[str, int] = {}
+            self.word_codes[:] = list(map(firsts.setdefault, self.words, count()))
+        self.word_codes[is_gap | self.is_number] = NO_WORD
+        self.mark_codes = [code for code in np.flatnonzero(is_gap).tolist() if self.words[code]]
+
+    def column(self, cells: Ints, numbers: Floats | None = None, forms: Ints | None = None) -> Column:
+        """Make a column of each cell's place among the texts, and of any numbers that were read already."""
+        if self.is_number.any() and (rows := self.is_number.take(cells)).any():
+            if numbers is None or forms is None:
+                numbers, forms = np.full(len(cells), np.nan), np.zeros(len(cells), np.uint8)
+            numbers[rows], forms[rows] = self.numbers.take(cells[rows]), self.forms.take(cells[rows])
+        marks = [self.words[code] for code in self.mark_codes if code in cells]
+        return Column.of(numbers, self.word_codes.take(cells), self.words, forms=forms, marks=marks)
+
+
+class Builder:
+    """Gathers a file's cells, a block of rows at a time. Every format's reader ends here.
+
+    `word_columns` are those likely to hold words. That saves time, and does not change the result.
+    """
+
+    def __init__(self, most_rows: int, width: int, word_columns: Collection[int], notation: Notation) -> None:
+        self.notation, self.count = notation, 0
+        self.word_columns = np.array(sorted(word_columns), int)
+        self.number_columns = np.array([place for place in range(width) if place not in word_columns], int)
+        # Each has a row for each column. The parts that are never written to take no memory.
+        self.numbers = np.zeros((width, most_rows))
+        self.forms = np.zeros((width, most_rows), np.uint8)
+        self.codes = np.zeros((width, most_rows), np.int32)
+        self.lines = np.empty(most_rows, np.int32)
+        self.has_codes = np.zeros(width, bool)
+        self.has_codes[self.word_columns] = True
+        self.text_codes = defaultdict(count(1).__next__, {"": 0})
+
+    def add(self, cells: Cells, lines: Sequence[int] | Ints) -> None:
+        """Add whole rows."""
+        rows, by_column = self._next_rows(lines), Cells(cells.data, cells.starts.T, cells.sizes.T)
+        texts = by_column.pick(self.word_columns).shaped(-1)
+        self.codes[self.word_columns, rows] = self._coded(texts).reshape(len(self.word_columns), len(lines))
+        figures = by_column.pick(self.number_columns).shaped(-1)
+        values, forms = figures.numbers(self.notation.decimal)
+        self.numbers[self.number_columns, rows] = values.reshape(len(self.number_columns), len(lines))
+        self.forms[self.number_columns, rows] = forms.reshape(len(self.number_columns), len(lines))
+        words = np.flatnonzero(np.isnan(values) & (figures.sizes > 0))
+        columns, later = np.divmod(words, max(len(lines), 1))
+        self._put_words(figures.pick(words), self.number_columns[columns], rows.start + later)
+
+    def add_sparse(self, cells: Cells, rows: Ints, columns: Ints, lines: Sequence[int] | Ints) -> None:
+        """Add single cells, with `rows` counted from this block's first. The cells left out are 0."""
+        rows, (values, forms) = rows + self._next_rows(lines).start, cells.numbers(self.notation.decimal)
+        self.numbers[columns, rows], self.forms[columns, rows] = values, forms
+        words = np.flatnonzero(np.isnan(values) & (cells.sizes > 0))
+        self._put_words(cells.pick(words), columns[words], rows[words])
+
+    def _next_rows(self, lines: Sequence[int] | Ints) -> slice:
+        rows = slice(self.count, self.count + len(lines))
+        self.lines[rows], self.count = lines, rows.stop
+        return rows
+
+    def _put_words(self, cells: Cells, columns: Ints, rows: Ints) -> None:
+        if len(rows):
+            self.codes[columns, rows], self.has_codes[columns] = self._coded(cells), True
+
+    def _coded(self, cells: Cells) -> Ints:
+        duplicates = cells.duplicates()
+        looked_up = np.flatnonzero(duplicates == np.arange(len(duplicates)))
+        codes = np.empty(len(duplicates), np.int32)
+        codes[looked_up] = list(map(self.text_codes.__getitem__, cells.pick(looked_up).texts()))
+        return codes.take(duplicates)
+
+    def columns(self, declared: Sequence[str | None] = ()) -> list[Column]:
+        texts, word_columns = list(self.text_codes), set(self.word_columns.tolist())
+        self.text_codes.clear()
+        vocabulary, gap_numbers = Vocabulary(texts, self.notation), self.notation.gap_numbers
+
+        def column(place: int) -> Column:
+            numbers, forms = self.numbers[place, : self.count], self.forms[place, : self.count]
+            codes = self.codes[place, : self.count]
+            if place in word_columns:
+                made = vocabulary.column(codes)
+            elif self.has_codes[place]:
+                made = vocabulary.column(codes, numbers, forms)
+            else:
+                made = Column.of(numbers, None, forms=forms)
+            if gap_numbers and (gaps := np.isin(made.numbers, gap_numbers)).any():
+                made.numbers[gaps] = np.nan
+            return replace(made, declared=declared[place]) if declared else made
+
+        return list(map(column, progress.each("Reading the columns", range(len(self.numbers)))))

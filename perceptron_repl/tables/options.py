@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from perceptron_repl.data.features import GAP_MARKS
 from perceptron_repl.errors import PerceptronError
-from perceptron_repl.tables.words import Notation
+from perceptron_repl.tables.notation import Notation
 
 if TYPE_CHECKING:
     from perceptron_repl.data.dataset import Schema
@@ -13,11 +13,14 @@ if TYPE_CHECKING:
 
 
 class Options(NamedTuple):
-    """As typed."""
+    """The options of `load`, as they were typed."""
 
     label: str | None = None
     features: str | None = None
     ignore: str | None = None
+    text: str | None = None
+    categories: str | None = None
+    spellings: str | None = None
     classes: str | None = None
     positive: str | None = None
     gaps: str = "fill"
@@ -27,10 +30,14 @@ class Options(NamedTuple):
     sheet: str | None = None
 
     def notation(self, decimal: str = ".", usual_marks: frozenset[str] = GAP_MARKS) -> Notation:
-        """What was typed wins over what the file suggests."""
+        """Return the file's notation, in which what was typed wins over what the file suggests."""
         if self.missing is not None:
             usual_marks = frozenset({"", *(mark.strip().lower() for mark in self.missing.split(","))})
         return Notation(self.decimal or decimal, self.decimal is not None, usual_marks)
+
+
+def listed(names: str | None) -> list[str]:
+    return [] if names is None else list(map(str.strip, names.split(",")))
 
 
 class Request(NamedTuple):

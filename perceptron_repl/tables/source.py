@@ -38,7 +38,7 @@ class Text(NamedTuple):
         return cls([opening[0].removeprefix("\ufeff"), *opening[1:]], stream, most_lines, notes)
 
     def chunks(self, first_line: int = 1) -> Iterator[str]:
-        """Whole lines, each with its end."""
+        """Yield the text in chunks of whole lines, each with its end."""
         chunk = "".join(self.opening[first_line - 1 :])
         while chunk or (chunk := self.rest.read(_CHUNK) + self.rest.readline()):
             yield chunk if chunk.endswith("\n") else chunk + "\n"
@@ -72,7 +72,7 @@ def opened(path: Path) -> Iterator[io.BufferedReader]:
 
 @contextmanager
 def _spooled(pipe: io.BufferedReader) -> Iterator[Any]:
-    """A pipe can be read but once, and a file is measured before it is read. The copy has no name."""
+    """Copy a pipe to a nameless file, since it gives its text once and that is measured before it is read."""
     import tempfile
 
     with tempfile.TemporaryFile() as copy:

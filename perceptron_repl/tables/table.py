@@ -1,7 +1,8 @@
-"""A file's columns, before any has a role."""
+"""A file's columns, before any has a role, and how users and messages name them."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,10 +10,11 @@ import numpy as np
 
 from perceptron_repl.data import strings
 from perceptron_repl.data.arrays import Ints, Mask
+from perceptron_repl.errors import PerceptronError
 from perceptron_repl.tables.cells import Cells
 from perceptron_repl.tables.column import Column
-from perceptron_repl.tables.words import Notation
-from perceptron_repl.wording import listing
+from perceptron_repl.tables.notation import Notation
+from perceptron_repl.wording import listing, suggestion
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,14 +42,14 @@ class Table:
 
     @property
     def used_width(self) -> int:
-        """Without the empty columns that delimiters at the ends of lines make."""
+        """Return the width without the empty columns that delimiters at the ends of lines make."""
         return next(
             (c + 1 for c in reversed(range(self.width)) if self.heads[c] or self[c].filled), self.width
         )
 
     @cached_property
     def in_use(self) -> Mask:
-        """The rows that are not bare."""
+        """Mark the rows that hold more than delimiters."""
         rows = np.ones(len(self), bool)
         rows[[] if self.bare is None else self.bare] = False
         return rows
@@ -65,7 +67,7 @@ class Table:
 
     @cached_property
     def keys(self) -> list[str]:
-        """The heads, as they are compared."""
+        """Return the headings as they are compared."""
         return list(map(strings.key, self.heads))
 
     @cached_property
@@ -73,7 +75,7 @@ class Table:
         return Counter(self.keys)
 
     def handle(self, column: int) -> str:
-        """How to name a column on a command line."""
+        """Return a name for the column that can be typed on a command line."""
         head = self.heads[column]
         is_usable = head and not {*head} & {*',"\\'} and not head.startswith(("--", "#"))
         return head if is_usable and self._key_counts[self.keys[column]] == 1 else str(column + 1)
@@ -81,6 +83,48 @@ class Table:
     def title(self, column: int) -> str:
         return self.heads[column] or f"column {column + 1}"
 
+    def examples(self, column: int) -> str:
+        return listing(self[column].text(row)[:20] for row in range(min(len(self), 3)))
+
+    def name_cell(self, row: int, column: int) -> str:
+        return f"Line {self.lines[row]}, column {self.heads[column] or column + 1}"
+
     def name_lines(self, rows: Mask | Ints) -> str:
         lines = self.lines[rows].tolist()
         return ("line " if len(lines) == 1 else "lines ") + listing(lines, 3)
+
+
+def find_column(name: str, heads: Sequence[str]) -> int:
+    """Find a column by its heading, in any letter case, or by its position from 1."""
+    matches = [place for place, head in enumerate(heads) if head == name]
+    matches = matches or [place for place, head in enumerate(heads) if strings.key(head) == strings.key(name)]
+    if len(matches) == 1 and name:
+        return matches[0]
+    if matches and name:
+        places = listing(place + 1 for place in matches)
+        raise PerceptronError(f"Columns {places} are all headed `{name}`. Name one by its position.")
+    if re.fullmatch(r"\d{1,6}", name) and 1 <= int(name) <= len(heads):
+        return int(name) - 1
+    hint = suggestion(name, filter(None, heads)) if any(heads) else f"Give a position from 1 to {len(heads)}."
+    raise PerceptronError(f"There is no column `{name}`. {hint}")
+
+
+def find_columns(names: Iterable[str], heads: Sequence[str]) -> list[int]:
+    """Find columns by names, positions, and ranges such as `3-32`."""
+    found: list[int] = []
+    for name in names:
+        span = name not in heads and re.fullmatch(r"(\d+)-(\d+)", name)
+        first, last = sorted(find_column(end, heads) for end in (span.groups() if span else (name, name)))
+        found += range(first, last + 1)
+    return list(dict.fromkeys(found))
+
+
+def spans(columns: Iterable[int]) -> str:
+    """Write columns as they are typed, counted from 1.
+
+    >>> spans([0, 2, 3, 4, 1])
+    '1,3-5,2'
+    """
+    places = np.array(list(columns)) + 1
+    runs = np.split(places, np.flatnonzero(np.diff(places) != 1) + 1)
+    return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)

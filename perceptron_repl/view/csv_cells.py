@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 
 from perceptron_repl.data import strings
 from perceptron_repl.data.arrays import Floats
-from perceptron_repl.tables.words import is_formula
+from perceptron_repl.tables.notation import is_formula
 
 
 def text(cell: str) -> str:
-    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
+    """Write text as a cell. A leading apostrophe keeps a spreadsheet from running it as a formula."""
     if not cell.isalnum():
         cell = strings.tidy(cell)
         if is_formula(cell):
@@ -19,13 +19,13 @@ def text(cell: str) -> str:
 
 
 def numbers(values: Floats) -> list[str]:
-    """Exact, with an empty cell for what is missing."""
+    """Write numbers exactly, with an empty cell for what is missing."""
     joined = "\n".join([*map(repr, (values + 0.0).tolist()), ""])
     return joined.replace(".0\n", "\n").replace("nan", "").split("\n")[:-1]
 
 
 def computed(values: Floats) -> list[str]:
-    """Without the noise in the last digits."""
+    """Write numbers without the noise in their last digits."""
     joined = "%.12g\n" * len(values) % tuple((values + 0.0).tolist())
     return joined.replace("nan", "").split("\n")[:-1]
 

@@ -10,18 +10,27 @@ from perceptron_repl import progress
 from perceptron_repl.data import strings
 from perceptron_repl.data.arrays import Floats, Ints, Mask, pieces
 from perceptron_repl.data.dataset import Dataset
-from perceptron_repl.data.features import Feature, Number
+from perceptron_repl.data.features import Feature, Flag, Number, SparseNumbers
 from perceptron_repl.tables.cells import NEWLINE, Cells, side_by_side
-from perceptron_repl.tables.column import NO_WORD
+from perceptron_repl.tables.column import NO_WORD, SparseColumn
+from perceptron_repl.tables.notation import cleaned
 from perceptron_repl.tables.table import Table
-from perceptron_repl.tables.words import cleaned
 from perceptron_repl.view import csv_cells
 
 _OWN_HEADS = ("row", "predicted", "score")
 
 
 def data_sheet(data: Dataset) -> Iterator[str]:
+    """Yield the data as CSV, or in LIBSVM's format if it is sparse."""
     schema, encoder = data.schema, data.schema.encoder
+    if isinstance(sparse := encoder.features[0], SparseNumbers):
+        for piece in progress.each("Writing", pieces(len(data), data.rows.cells // len(data))):
+            rows = (sparse.show(cell, 17) for cell in sparse.cells(data.values.others[0].take(piece)))
+            pairs = (row.replace("x", " ").replace("=", ":").replace("  ", " ") for row in rows)
+            yield "".join(
+                f"{schema.classes[code]}{row}\n" for code, row in zip(data.codes[piece], pairs, strict=True)
+            )
+        return
     label = schema.label if not schema.origin or schema.origin.named else "label"
     yield csv_cells.header(*schema.features, label)
     for piece in progress.each("Writing", pieces(len(data), len(schema.features))):
@@ -30,20 +39,22 @@ def data_sheet(data: Dataset) -> Iterator[str]:
 
 
 def _written(feature: Feature, cells: list[Any]) -> list[str]:
-    if type(feature) is Number:
+    # The median that fills a flag's gaps can be 0.5, which has no word.
+    if type(feature) is Number or (isinstance(feature, Flag) and 0.5 in cells):
         return csv_cells.numbers(np.array(cells))
     texts = {cell: csv_cells.text(feature.show(cell, 17)) for cell in set(cells)}
     return list(map(texts.__getitem__, cells))
 
 
 class PredictionSheet:
-    """The file's other columns come along, so that a row can be told by its id."""
+    """Writes predictions beside the file's own columns, so that a row can be told by its id."""
 
     def __init__(
         self, first: Table, features: dict[int, str], answers: Sequence[str], with_probabilities: bool
     ) -> None:
         others = [0] if first.is_numbered else range(first.width)
         self.others = [c for c in others if c not in features and (first[c].filled or first.has_more)]
+        features = {at: name for at, name in features.items() if not isinstance(first[at], SparseColumn)}
         self.features, self.rows = list(features), 0
         self.names = Cells.of([*map(csv_cells.text, answers), ""])
         own = [*_OWN_HEADS, *(f"p_{answer}" for answer in answers if with_probabilities)]
@@ -51,7 +62,7 @@ class PredictionSheet:
         self.heads = [own[0], *carried, *own[1:]]
 
     def lines(self, table: Table, picks: Ints, scores: Floats, probabilities: Floats | None) -> Iterator[str]:
-        """For each part of the file in turn. A pick of -1 is no answer."""
+        """Yield the lines for the next part of the file. A pick of -1 is no answer."""
         if not self.rows:
             yield csv_cells.header(*self.heads)
         partings = [ord(",")] * (len(self.heads) - 1) + [NEWLINE]
@@ -81,7 +92,7 @@ def _shares(shares: Floats, is_answered: Mask) -> Cells:
 
 
 def _distinct(heads: list[str], own: list[str]) -> list[str]:
-    """A column of the file gives way to those that are added, and to one of its name before it."""
+    """Number each heading that an added column has too, or one before it."""
     taken, wanted, distinct = set(map(strings.key, own)), set(map(strings.key, heads)), []
     for head in heads:
         if strings.key(head) in taken:
@@ -95,7 +106,7 @@ def _distinct(heads: list[str], own: list[str]) -> list[str]:
 
 
 def _blocks(table: Table) -> list[tuple[slice, Cells | None]]:
-    """Runs of rows, each with its cells as they were written, where the format has such."""
+    """Cut the rows into runs, each with its cells as they were written, if the reader kept those."""
     if not table.written:
         size = max(100, (1 << 16) // table.width)
         return [(slice(first, min(first + size, len(table))), None) for first in range(0, len(table), size)]
@@ -107,9 +118,9 @@ def _blocks(table: Table) -> list[tuple[slice, Cells | None]]:
 def _carried(
     table: Table, rows: slice, cells: Cells | None, others: list[int], features: list[int]
 ) -> list[Cells]:
-    """Cells are copied, which is far faster than writing numbers anew; but features get decimal points."""
+    """Copy the cells, which is far faster than writing numbers anew; but give features decimal points."""
     if cells is None:
-        return [_rewritten(table, rows, others + features)]
+        return [_rewritten(table, rows, others + features)] if others or features else []
     cells = _made_safe(cells, np.array([bool(column.words or column.marks) for column in table.columns]))
     if table.notation.decimal == "." and not table.notation.has_thousands:
         return [cells.pick(np.s_[:, others + features])]
@@ -128,17 +139,16 @@ def _rewritten(table: Table, rows: slice, places: list[int]) -> Cells:
 
 
 def _made_safe(block: Cells, has_text: Mask) -> Cells:
-    """With `csv_cells.text` applied to the few cells that it might change. `has_text` is by column."""
+    """Apply `csv_cells.text` to the few cells that it might change. `has_text` is by column."""
     cells, data = block.shaped(-1), block.data
-    is_special = (
-        (data < ord(" ")) | (data > ord("~")) | (data == ord(",")) | (data == ord(";")) | (data == ord('"'))
-    )
+    is_special = (data < ord(" ")) | (data > ord("~"))
+    is_special |= (data == ord(",")) | (data == ord(";")) | (data == ord('"'))
     is_special[cells.starts + cells.sizes] = False  # what parts the cells
     is_special[cells.starts[-1] + cells.sizes[-1] :] = False
     first = data.take(cells.starts)
     is_suspect = np.logical_or.reduce([first == mark for mark in b"=+@'"])
     signed = np.flatnonzero((first == ord("-")).reshape(block.starts.shape) & has_text)
-    is_suspect[signed] = np.isnan(cells.pick(signed).numbers("."))
+    is_suspect[signed] = np.isnan(cells.pick(signed).numbers(".")[0])
     is_suspect[np.searchsorted(cells.starts, np.flatnonzero(is_special), "right") - 1] = True
     suspects = np.flatnonzero(is_suspect)
     texts = cells.pick(suspects).texts()

@@ -7,16 +7,24 @@ from perceptron_repl.view.text import FULL_DIGITS, Screen
 from perceptron_repl.wording import counted, listing
 
 _MOST_CELLS_SHOWN = 200_000
+_LONGEST_NOTE = 240  # characters, outside `data`
 
 
-def describe(data: Dataset, lead: str) -> list[str]:
+def describe(data: Dataset, lead: str, in_full: bool = False) -> list[str]:
     schema = data.schema
     counts = [f"{name} ({count:,})" for name, count in data.counts.items()]
     classes = " and ".join(counts) if len(counts) == 2 else listing(counts)
     features = listing(schema.features, 12) if len(schema.features) <= 12 else listing(schema.features, 3)
     whole = f"{lead}: {counted(len(data), 'row')}, features {features}; classes {classes}."
     label = [note for note in data.notes[:1] if note.startswith("Label")]
-    return [whole, *label, *_sides(data), *data.notes[len(label) :]]
+    notes = (note if in_full else _shortened(note) for note in data.notes[len(label) :])
+    return [whole, *label, *_sides(data), *notes]
+
+
+def _shortened(note: str) -> str:
+    if len(note) <= _LONGEST_NOTE or ", " not in note[:_LONGEST_NOTE]:
+        return note
+    return note[:_LONGEST_NOTE].rpartition(", ")[0] + " and more, which `data` lists."
 
 
 def _sides(data: Dataset) -> list[str]:
@@ -33,9 +41,12 @@ def first_rows(screen: Screen, data: Dataset, most: int | None) -> list[str]:
     usual = 16 if len(data) <= 16 else 8
     shown = min(len(data), usual if most is None else most, _MOST_CELLS_SHOWN // len(data.schema.features))
     features = data.schema.encoder.features
+    open_ended = sum(feature.is_open_ended for feature in features)
+    longest = max(24, (screen.width - 20) // max(open_ended, 1) - 8 * (len(features) - open_ended))
     rows = [["row", *data.schema.features, data.schema.label]]
     for row, cells in enumerate(zip(*data.cells(np.arange(shown)), strict=True)):
         values = [feature.show(cell, FULL_DIGITS) for feature, cell in zip(features, cells, strict=True)]
+        values = [each if len(each) <= longest else each[: longest - 3] + "..." for each in values]
         rows.append([str(row + 1), *values, data.schema.classes[data.codes[row]]])
     lines = screen.table(rows, keep_last=1)
     if shown < len(data):

@@ -6,14 +6,23 @@ import numpy as np
 import pytest
 
 from perceptron_repl.data import numerals, query
-from perceptron_repl.data.encoder import UNSEEN, Encoder
+from perceptron_repl.data.encoder import Encoder
+from perceptron_repl.data.features import Category, Flag, Number
 from perceptron_repl.errors import PerceptronError
 
 PORTS = (">=3", "Leeds, UK", "missing", "NA", "New York", "O'Hare")
-PEOPLE = Encoder(
-    ("sex", "age", "home port", "smoker"), {0: ("female", "male"), 2: PORTS}, frozenset({3})
-).fitted_to(np.array([[0, 20, 0, 0], [1, 30, 1, 0], [1, 70, 2, 1.0]]))
-PLANE = Encoder(("x1", "x2")).fitted_to(np.array([[1.0, 4], [3, 8]]))
+
+
+def fitted(features, rows):
+    encoder = Encoder(tuple(features))
+    return encoder.fit(encoder.from_cells(rows))[0]
+
+
+PEOPLE = fitted(
+    [Category("sex"), Number("age"), Category("home port"), Flag("smoker")],
+    list(zip(["female", "male", "male"] * 2, [20, 30, 70] * 2, PORTS, [0, 0, 0, 0, 0, 1], strict=True)),
+)
+PLANE = fitted(map(Number, ["x1", "x2"]), [[1, 4], [3, 8]])
 
 
 @pytest.mark.parametrize("text", ["2,5", "2 5", "(2, 5)", "[2 5]", "１.５，2", "1,5; 2,5;", "-1e2, +.5"])
@@ -24,16 +33,16 @@ def test_numbers_are_read_in_every_spelling(text):
 @pytest.mark.parametrize(
     ("text", "point"),
     [
-        ("male,22,New York,True", (1, 22, 4, 1)),
-        ("FEMALE, 22.5 , new  york, no", (0, 22.5, 4, 0)),
-        ('male 22 "Leeds, UK" 0', (1, 22, 1, 0)),
-        ("male; 22,5; Leeds, UK; false", (1, 22.5, 1, 0)),
-        ("('male', 22, O'Hare, 1)", (1, 22, 5, 1)),
-        ("male,22,>=3,1", (1, 22, 0, 1)),
-        ("male,22,NA,1", (1, 22, 3, 1)),
-        ("Smoker = true, home port=>=3, AGE=22, sex=male", (1, 22, 0, 1)),
-        ("age=22 home port=New York sex=male smoker=1", (1, 22, 4, 1)),
-        ("\"home port\"='Leeds, UK', age=1, sex=male, smoker=0,", (1, 1, 1, 0)),
+        ("male,22,New York,True", ("male", 22, "New York", 1)),
+        ("FEMALE, 22.5 , new  york, no", ("female", 22.5, "New York", 0)),
+        ('male 22 "Leeds, UK" 0', ("male", 22, "Leeds, UK", 0)),
+        ("male; 22,5; Leeds, UK; false", ("male", 22.5, "Leeds, UK", 0)),
+        ("('male', 22, O'Hare, 1)", ("male", 22, "O'Hare", 1)),
+        ("male,22,>=3,1", ("male", 22, ">=3", 1)),
+        ("male,22,NA,1", ("male", 22, "NA", 1)),
+        ("Smoker = true, home port=>=3, AGE=22, sex=male", ("male", 22, ">=3", 1)),
+        ("age=22 home port=New York sex=male smoker=1", ("male", 22, "New York", 1)),
+        ("\"home port\"='Leeds, UK', age=1, sex=male, smoker=0,", ("male", 1, "Leeds, UK", 0)),
     ],
 )
 def test_words_by_position_and_by_name(text, point):
@@ -42,28 +51,24 @@ def test_words_by_position_and_by_name(text, point):
     assert query.read(",".join(query.show(point, PEOPLE)), PEOPLE).point == point
 
 
-@pytest.mark.parametrize("text", ["male,?,?,?", "male,,,", "sex=male", "sex=male, age=NA, smoker="])
+@pytest.mark.parametrize("text", ["male,?,?,?", "male,,,", "sex=male, age=NA, home port=?, smoker="])
 def test_gaps_are_filled_and_named(text):
     assert query.read(text, PEOPLE) == (
-        (1, 30, 2, 0),
+        ("male", 30, "", 0),
         ("Filled in: age=30, home port=missing, smoker=False.",),
     )
     with pytest.raises(PerceptronError, match="needs age, home port, smoker"):
         query.read(text, replace(PEOPLE, fills_gaps=False))
 
 
-def test_a_rare_gap_is_not_assumed_of_a_feature_left_out():
-    people = PEOPLE.fitted_to(np.array([[0, 20, 4, 0]] * 30 + [[1, 30, 1, 0]] * 9 + [[1, 70, 2, 1.0]]))
-    assert query.read("age=5, smoker=no", people) == (
-        (UNSEEN, 5, 4, 0),
-        ("Filled in: sex=missing, home port=New York.",),
-    )
-    assert query.read("age=5, smoker=no, home port=?", people).point == (UNSEEN, 5, 2, 0)
+def test_what_a_query_leaves_out_is_average():
+    point, (note,) = query.read("age=5", PEOPLE)
+    assert point == (None, 5, None, pytest.approx(1 / 6)) and "sex=average" in note
 
 
 def test_an_unseen_value_is_noted():
     point, (note,) = query.read("femal,1,NA,1", PEOPLE)
-    assert point[0] == UNSEEN and "sex=femal" in note and "Did you mean `female`?" in note
+    assert point[0] == "femal" and "sex=femal" in note and "Did you mean `female`?" in note
 
 
 @pytest.mark.parametrize(
@@ -90,9 +95,9 @@ def test_a_mistyped_command_is_no_query(text):
 
 
 def test_the_example_can_be_typed():
-    wide = Encoder(tuple("abcdefgh")).fitted_to(np.eye(8))
+    wide = fitted(map(Number, "abcdefgh"), np.eye(8))
     assert [query.example(each) for each in (PLANE, wide)] == ["2,5", "a=2, b=5"]
-    assert query.read(query.example(PEOPLE), PEOPLE) == ((0, 5, 0, 0), ())
+    assert query.read(query.example(PEOPLE), PEOPLE) == (("female", 5, ">=3", 0), ())
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,7 @@ import random
 import numpy as np
 import pytest
 
-from perceptron_repl.tables.cells import Cells
-from perceptron_repl.tables.formats.splitting import regular_rows
+from perceptron_repl.tables.cells import Cells, regular_rows, spell
 
 
 def python_reads(text):
@@ -24,7 +23,7 @@ def python_reads(text):
 def test_numbers_are_exactly_those_of_float(form, mark):
     chance = random.Random(form)
     texts = [form.format(chance.gauss(0, 1) * 10 ** chance.randint(-9, 16)) for _ in range(8000)]
-    values = Cells.of(text.replace(".", mark) for text in texts).numbers(mark)
+    values = Cells.of(text.replace(".", mark) for text in texts).numbers(mark)[0]
     assert values.tolist() == list(map(float, texts))
 
 
@@ -33,17 +32,24 @@ def test_what_is_no_number_is_never_taken_for_one():
     texts = [
         "".join(chance.choices("0123456789" * 2 + "+-.e,x", k=chance.randint(0, 18))) for _ in range(20_000)
     ]
-    values, right = Cells.of(texts).numbers("."), np.array(list(map(python_reads, texts)))
+    values, right = Cells.of(texts).numbers(".")[0], np.array(list(map(python_reads, texts)))
     is_read = ~np.isnan(values)
     assert np.array_equal(values[is_read], right[is_read]) and is_read.sum() > 3000
 
 
-def test_twins_have_the_same_text():
+def test_a_number_is_spelled_as_it_was_written():
+    chance = random.Random(4)
+    forms = (f"{{:{chance.choice(['', '+', '05', '09'])}.{chance.randint(0, 4)}f}}" for _ in range(3000))
+    texts = [form.format(chance.random() * 10 ** chance.randint(0, 8)) for form in forms]
+    assert list(map(spell, *Cells.of(texts).numbers("."))) == texts
+
+
+def test_duplicates_have_the_same_text():
     chance = random.Random(2)
     stems = ["", "é", "a" * 7, "a" * 15, "a" * 70]
     texts = [chance.choice(stems) + str(chance.randint(0, 3000)) for _ in range(30_000)]
-    twins = Cells.of(texts).twins().tolist()
-    assert [texts[twin] for twin in twins] == texts and len(set(twins)) < 20_000
+    duplicates = Cells.of(texts).duplicates().tolist()
+    assert [texts[other] for other in duplicates] == texts and len(set(duplicates)) < 20_000
 
 
 @pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])

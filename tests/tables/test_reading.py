@@ -102,15 +102,13 @@ def test_legacy_encodings(shell, name, encoding):
         (BODY.replace("1.5,2", "oops,2"), "Line 1, column 1: `oops`"),
         (CLEAN.replace("6.75", "inf"), "Line 4, column width: `inf`"),
         (CLEAN.replace("6.75", "1e101"), "past the limit"),
-        (CLEAN.replace("6.75", '"1,234.5"'), "`1,234.5` could be misread"),
+        (CLEAN.replace("6.75", '"1,234"'), "`1,234` could be misread"),
         ("a\tb\tc\n1,234\t1\tx\n2,500\t2\ty\n", "`1,234` could be misread"),
-        ("a,b,c\n5%,1,x\n7%,2,y\n", "`5%` could be misread"),
+        ("a,b,c\n5%,1,x\n0.07,2,y\n", "`5%` has the unit %"),
         (CLEAN.replace("5,6.75", "5"), "Line 4 has 2 cells"),
         (CLEAN.replace("2.25,cat", '2.25,"cat'), "Line 2 opens a quote"),
         ('x,note,c\n1,",1\n2,",0\n3,ok,1\n4,ok,0\n', "Line 2 opens a quote"),
         (CLEAN + "16,15.5,Total\n", "row of totals"),
-        (CLEAN.replace("\n2.5", "\n#NAME?"), "Line 3, column length"),
-        (CLEAN.replace("1.5,2.25", "-,-"), "Line 2, column length"),
         ("3,3 +1\n4,3 +1\n1,1 -1\n", "one number or two"),
         ("age;pay;buys\n25;32.000;yes\n31;980;no\n", "`32.000` could be misread"),
         ("a,kind,site,remark\n" + "1.5,p,x,\n2.5,q,y,\n" * 3 + "3.5,p,y,hot\n4.5,q,x,cold\n", "--label kind"),
@@ -129,6 +127,12 @@ def test_legacy_encodings(shell, name, encoding):
 )
 def test_a_doubtful_file_is_refused_by_its_cause(shell, content, says):
     assert says in shell.error(f"load {write('a.csv', content)}")
+
+
+@pytest.mark.parametrize(("cells", "marks"), [("2.5,-1.5", "#NAME?,-1.5"), ("1.5,2.25", "-,-")])
+def test_a_row_that_starts_with_a_gap_mark_is_no_comment_or_title(shell, cells, marks):
+    read = shell.json(f"load {write('a.csv', CLEAN.replace(cells, marks))}")
+    assert (read["rows"] + read["skipped"], read["filled"] + read["skipped"]) == (4, 1)
 
 
 def test_the_first_row_is_data_unless_it_is_a_header(shell):

@@ -44,6 +44,15 @@ def test_the_added_columns_keep_their_names(shell):
     ]
 
 
+def test_probabilities_follow_the_score(shell):
+    shell.json(f"load {table(size=[1, 2, 3, 4, 5], label='aabab')} --gaps skip", "fit --seed 1")
+    result = shell.json("predict " + write("b.csv", "p_a,size\n7,1\n8,\n9,5\n") + " --out o.csv")
+    head, first, unanswered, last = rows_of("o.csv")
+    assert head == ["row", "p_a_1", "size", "predicted", "score", "p_a", "p_b"] and unanswered[3:] == [""] * 4
+    for row, shares in zip((first, last), result["probabilities"][::2], strict=True):
+        assert list(map(float, row[-2:])) == pytest.approx([shares["a"], shares["b"]], abs=1e-6)
+
+
 def test_features_get_decimal_points(shell):
     write("b.csv", "x1;x2;note\n1,5;2;a,b\n;;\n")
     shell.json("train 0 --start 1,1,0", "predict b.csv --out o.csv")

@@ -1,21 +1,27 @@
 """Commands that show or change the data."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from perceptron_repl.data import numerals, query, strings
-from perceptron_repl.data.dataset import Dataset, Recipe, with_row, without_row
-from perceptron_repl.data.features import UNSEEN, Category
+from perceptron_repl.data.dataset import Dataset, Recipe, typed_dataset, with_row, without_row
+from perceptron_repl.data.encoder import Encoder, of_numbers
+from perceptron_repl.data.features import UNSEEN, Category, Number
 from perceptron_repl.data.generate import KINDS, generate
 from perceptron_repl.data.randomness import seed_or_fresh
+from perceptron_repl.data.text import Text
 from perceptron_repl.errors import PerceptronError
-from perceptron_repl.shell.command import Parameter, Result, choice, command, whole
+from perceptron_repl.shell.command import Parameter, Result, choice, command, unquoted, whole
 from perceptron_repl.shell.commands.loading import change, data_fields, describe
 from perceptron_repl.shell.workspace import Work, Workspace
 from perceptron_repl.view import summary
 from perceptron_repl.view.text import Screen
 from perceptron_repl.wording import counted, listing
+
+_QUOTED = r""""[^"]*"|“[^”]*”|(?<![^\s,=])'[^']*'"""
+_VALUE = rf"(?:{_QUOTED}|[^,，])+"
 
 
 @command(
@@ -51,7 +57,7 @@ def show_data(workspace: Workspace, rows: int | None = None) -> Result:
     data = workspace.data if work.saved else work.data
 
     def text(screen: Screen) -> Iterator[str]:
-        yield from screen.wrap(*describe(work, data.name if data else "Empty"))
+        yield from screen.wrap(*describe(work, data.name if data else "Empty", in_full=True))
         yield from summary.first_rows(screen, data, rows) if data else ()
 
     return Result(lambda: data_fields(work), text)
@@ -64,32 +70,49 @@ def clear(workspace: Workspace) -> Result:
 
 
 def _point_and_label(text: str, data: Dataset | None) -> tuple[str, str]:
-    """The label is a known class at the end, else the words after the numbers, else the last number."""
+    """Split off the class: a known one at the end, else the words after the numbers, else the last value."""
     for name in data.schema.classes if data else ():
         if " " in name and text.endswith(f" {name}"):
             return text.removesuffix(name).rstrip(" ,"), name
-    parts = text.replace("，", ",").split(" ")
-    if len(parts) == 1 or parts[-2].endswith(","):
-        point, _, label = " ".join(parts).rpartition(",")
+    words = re.findall(rf"(?:{_QUOTED}|\S)+", text)
+    if len(words) == 1 or words[-2].endswith((",", "，")):
+        *values, label = re.findall(_VALUE, text) or [""]
         # `add 1,2` has more likely lost its class than it means one feature.
-        fits = point.count(",") + 1 == len(data.schema.features) if data else "," in point
-        point = point if fits or numerals.to_number(label) is None else ""
+        fits = len(values) == len(data.schema.features) if data else len(values) > 1
+        point = text.removesuffix(label)[:-1] if fits or numerals.to_number(label) is None else ""
     else:
-        first_word = next((place for place, part in enumerate(parts) if part[:1].isalpha()), -1)
+        takes_words = data and any(type(feature) is not Number for feature in data.schema.encoder.features)
         first_word = (
-            -1 if data and any(feature.choices for feature in data.schema.encoder.features) else first_word
+            -1 if takes_words else next((at for at, word in enumerate(words) if word[0].isalpha()), -1)
         )
-        point, label = " ".join(parts[:first_word]), " ".join(parts[first_word:])
-    if not point or not strings.tidy(label):
+        point, label = " ".join(words[:first_word]), " ".join(words[first_word:])
+    if not point or not (label := strings.tidy(unquoted(label))):
         raise PerceptronError("`add` needs the values and then the class, as in `add 3,3 +1`.")
-    return point, strings.tidy(label)
+    return point, label
+
+
+def _first_encoder(point: str) -> Encoder:
+    """Choose the features by the first row: a value in quotes is free text, and any other is a number."""
+    if not re.search(_QUOTED, point):
+        return of_numbers(len(numerals.parse_numbers(point)))
+    are_texts = [bool(re.search(_QUOTED, value)) for value in re.findall(_VALUE, point)]
+    kinds = (Text if is_text else Number for is_text in are_texts)
+    names = (
+        "text" if is_text and sum(are_texts) == 1 else f"x{at}" for at, is_text in enumerate(are_texts, 1)
+    )
+    return Encoder(tuple(kind(name) for kind, name in zip(kinds, names, strict=True)))
 
 
 @command(
     "add",
     "type a row in",
     Parameter(
-        "row", "X1,X2 CLASS", "any number of values, and any class name", required=True, takes_rest=True
+        "row",
+        "X1,X2 CLASS",
+        'any number of values or a "quoted text", and any class name',
+        required=True,
+        takes_rest=True,
+        keeps_quotes=True,
     ),
     examples=("add 3,3 +1",),
 )
@@ -97,18 +120,17 @@ def add(workspace: Workspace, row: str) -> Result:
     """Add a row: its values, then its class."""
     old = workspace.data if workspace.now.saved else workspace.now.data
     values, label = _point_and_label(row, old)
-    point, notes = query.read(values, old.schema.encoder) if old else (numerals.parse_numbers(values), ())
-    for feature, cell in zip(old.schema.encoder.features, point, strict=True) if old else ():
-        if isinstance(feature, Category) and cell and feature.place_of(str(cell)) == UNSEEN:
+    encoder = old.schema.encoder if old else _first_encoder(values)
+    # A row holds one value of a category, so one that was left out is a gap.
+    point = ["" if cell is None else cell for cell in query.read(values, encoder).point]
+    for feature, cell in zip(encoder.features, point, strict=True):
+        if isinstance(feature, Category) and cell and feature.place_of(cell) == UNSEEN:
             known = listing(feature.values)
             raise PerceptronError(f"A new row can hold only the values that {feature.name} has: {known}.")
-    if old:  # a row holds one value of a category, so one that was left out is a gap
-        point = tuple("" if cell is None else cell for cell in point)
-    data = with_row(old, point, label)
+    data = with_row(old, point, label) if old else typed_dataset(encoder, point, label)
     if any(isinstance(value, numerals.Ratio) for value in point):
         data = replace(data, has_fractions=True)
-    shown = listing(query.show(point, data.schema.encoder), 4)
-    return change(workspace, Work(data), f"Added ({shown}) {label}", *notes)
+    return change(workspace, Work(data), f"Added ({listing(query.show(point, encoder), 4)}) {label}")
 
 
 @command(

@@ -2,9 +2,12 @@
 
 from typing import Any
 
+import numpy as np
+
 from perceptron_repl import files
-from perceptron_repl.data import strings
-from perceptron_repl.data.dataset import Schema
+from perceptron_repl.data import query, strings
+from perceptron_repl.data.dataset import Dataset, Schema
+from perceptron_repl.data.features import SparseNumbers
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.shell.command import CLASSES, COLUMNS, SOURCES, Parameter, Result, choice, command
 from perceptron_repl.shell.workspace import Work, Workspace
@@ -31,11 +34,23 @@ def check_source(workspace: Workspace, source: str) -> None:
 
 def _schema_fields(schema: Schema) -> dict[str, Any]:
     return {
-        "features": schema.features,
+        "features": first.terms
+        if isinstance(first := schema.encoder.features[0], SparseNumbers)
+        else schema.features,
+        "texts": [schema.features[at] for at in query.texts(schema.encoder)],
         "label": schema.label,
         "positive": None if schema.positive is None else schema.answers[1],
         "categories": {schema.features[at]: values for at, values in schema.encoder.categories.items()},
     }
+
+
+def _means(data: Dataset) -> list[float | None]:
+    """Return a mean for each of the JSON's features. A category or a text has none."""
+    encoder, matrix = data.schema.encoder, data.rows.sparse
+    if isinstance(encoder.features[0], SparseNumbers):
+        return list((np.bincount(matrix.columns, matrix.values, matrix.width) / len(data)).tolist())
+    means = (np.einsum("ij->j", data.rows.dense) / len(data)).tolist()
+    return [means[encoder.dense[at]] if at in encoder.dense else None for at in range(len(encoder.features))]
 
 
 def data_fields(work: Work) -> dict[str, Any]:
@@ -43,7 +58,13 @@ def data_fields(work: Work) -> dict[str, Any]:
     if work.saved:
         return _schema_fields(work.saved.model.schema)
     if data is None:
-        nothing: dict[str, Any] = {"features": [], "label": None, "positive": None, "categories": {}}
+        nothing: dict[str, Any] = {
+            "features": [],
+            "texts": [],
+            "label": None,
+            "positive": None,
+            "categories": {},
+        }
         return {"rows": 0, "skipped": 0, "filled": 0, **nothing, "classes": {}, "means": []}
     encoder = data.schema.encoder
     return {
@@ -52,15 +73,15 @@ def data_fields(work: Work) -> dict[str, Any]:
         "filled": sum(int(gaps.sum()) for gaps in encoder.gaps(data.values).values()),
         **_schema_fields(data.schema),
         "classes": data.counts,
-        "means": [None if at in encoder.sparse else mean for at, mean in enumerate(data.means.tolist())],
+        "means": _means(data),
         "notes": data.notes,
         **({"seed": data.recipe.seed} if data.recipe else {}),
     }
 
 
-def describe(work: Work, lead: str) -> list[str]:
+def describe(work: Work, lead: str, in_full: bool = False) -> list[str]:
     if work.data:
-        return summary.describe(work.data, lead)
+        return summary.describe(work.data, lead, in_full)
     if work.saved:
         schema = work.saved.model.schema
         sides = (
@@ -73,7 +94,7 @@ def describe(work: Work, lead: str) -> list[str]:
 
 
 def with_preview(screen: Screen, workspace: Workspace, lines: list[str]) -> list[str]:
-    """At the prompt, new data is drawn under its summary."""
+    """Wrap the lines and, at the prompt, draw the new data under them."""
     data, lines = workspace.now.data, screen.wrap(*lines)
     return preview(screen, data, lines) if data and workspace.console.is_interactive else lines
 
@@ -110,6 +131,9 @@ def datasets(workspace: Workspace) -> Result:
     Parameter("--label", "COL", "the column of classes, by header or position", also_offers=COLUMNS),
     Parameter("--features", "A,B", "use just these columns; 3-7 is a range", also_offers=COLUMNS),
     Parameter("--ignore", "A,B", "leave these columns out", also_offers=COLUMNS),
+    Parameter("--text", "A,B", "read these columns as free text", also_offers=COLUMNS),
+    Parameter("--categories", "A,B", "read these columns as categories, even numbers", also_offers=COLUMNS),
+    choice("--spellings", "merge|keep", "whether K and k, or 0117 and 117, are one value", ("merge", "keep")),
     Parameter("--classes", "A,B", "keep only these classes", also_offers=CLASSES),
     Parameter(
         "--positive", "CLASS", "the positive class; of more than two, it faces the rest", also_offers=CLASSES
@@ -126,7 +150,8 @@ def load(workspace: Workspace, source: str, **options: str) -> Result:
             raise PerceptronError("`load last` takes no options. For a file of that name, type ./last.")
         from perceptron_repl.shell import typed_rows
 
-        return change(workspace, Work(typed_rows.last()), "Brought back the rows typed last", draws=True)
+        data = typed_rows.last([work.data for work in (*workspace.earlier, workspace.now)])
+        return change(workspace, Work(data), "Brought back the rows typed last", draws=True)
     if source in catalog.BUNDLED or not files.looks_like_json(source):
         data = catalog.load(source, **options)
         return change(workspace, Work(data), f"Loaded {data.name}", draws=True)

@@ -24,7 +24,7 @@ _OTHER_FILES = {
     b"\x80\x05\x95": "a Python pickle",
 }
 _OTHER_TEXTS = {
-    r'\s*(\[\s*)*(\{\s*"|\[\s*[-\d]+[.,])': "JSON",
+    r'\s*(\[\s*)*(\{\s*"[^"]*"\s*:|\[\s*[-\d]+[.,])': "JSON",
     r"(?i)\s*<(\?xml|!doctype|html|table)": "HTML or XML",
 }
 

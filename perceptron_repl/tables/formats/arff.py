@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
 
@@ -11,18 +12,18 @@ from perceptron_repl.data import numerals
 from perceptron_repl.data.arrays import Ints
 from perceptron_repl.data.limits import check_size
 from perceptron_repl.errors import PerceptronError
-from perceptron_repl.tables.builder import Builder
-from perceptron_repl.tables.cells import Cells
-from perceptron_repl.tables.column import CATEGORY, DATE, NUMBER
-from perceptron_repl.tables.formats.splitting import regular_rows
+from perceptron_repl.tables.cells import Cells, regular_rows
+from perceptron_repl.tables.column import CATEGORY, DATE, NUMBER, Builder
+from perceptron_repl.tables.notation import cleaned
 from perceptron_repl.tables.options import Request
 from perceptron_repl.tables.source import Text
 from perceptron_repl.tables.table import Table
-from perceptron_repl.tables.words import cleaned
 from perceptron_repl.wording import counted, listing
 
-_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+_QUOTED = r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\""""
 _ATTRIBUTE = rf"(?i)@attribute\s+({_QUOTED}|[^\s{{]+)\s*(?:\{{(.*)\}}|([a-z]+))"
+# A comment starts at a %, unless that ends a value, as in `10%,20%`.
+_COMMENT = r"""(?<![^\s,}'"])%.*|%\s+[^\s,}].*|%[^,}%]+$"""
 _KINDS = {"numeric": NUMBER, "real": NUMBER, "integer": NUMBER, "date": DATE, "string": None}
 
 
@@ -41,7 +42,7 @@ def read(text: Text, request: Request) -> Table:
     attributes, line = _declarations(text)
     kinds = [attribute.kind for attribute in attributes]
     check_size((text.most_lines - line) * 99 // 100, max(len(kinds) - 2 - kinds.count(None), len(kinds) // 2))
-    notation = request.options.notation(usual_marks=frozenset({"", "?"}))
+    notation = request.options.notation(usual_marks=frozenset({""}))
     chunks = text.chunks(line)
     for chunk in chunks:
         if first_row := next(_data_lines(chunk, line), None):
@@ -50,13 +51,17 @@ def read(text: Text, request: Request) -> Table:
     else:
         raise PerceptronError("It has no rows of data after @data.")
     is_sparse, first_chunk = first_row[1].startswith("{"), chunk
-    text_columns = set() if is_sparse else {place for place, kind in enumerate(kinds) if kind != NUMBER}
-    builder, written = Builder(text.most_lines, len(attributes), text_columns, notation), []
+    word_columns = set() if is_sparse else {place for place, kind in enumerate(kinds) if kind != NUMBER}
+    builder, written = Builder(text.most_lines, len(attributes), word_columns, notation), []
     for chunk in chain([first_chunk], chunks):
+        if "?" in chunk:  # a gap becomes an empty value, so that a quoted '?' can stay a value
+            chunk = re.sub(
+                rf"(?<![^\s,])(?:({_QUOTED})|\?(?![^\s,}}%]))", lambda found: found[1] or "''", chunk
+            )
         if is_sparse:
             _add_sparse(builder, chunk, line, attributes)
         else:
-            cells, lines = _dense(chunk, line, len(attributes))
+            cells, lines = _dense(chunk, line, attributes)
             builder.add(cells, lines)
             written += [cells.compact()] if request.keeps_text else []
         line += chunk.count("\n")
@@ -71,7 +76,7 @@ def read(text: Text, request: Request) -> Table:
 
 
 def _declarations(text: Text) -> tuple[list[_Attribute], int]:
-    """The attributes, and the first line of data."""
+    """Return the attributes, and the first line of data."""
     attributes: list[_Attribute] = []
     for number, line in enumerate(map(str.strip, chain(text.opening, text.rest)), 1):
         if line.lower().startswith("@data") and attributes:
@@ -89,11 +94,7 @@ def _declarations(text: Text) -> tuple[list[_Attribute], int]:
 
 
 def _without_comment(line: str) -> str:
-    return (
-        re.sub(rf"({_QUOTED})|(?<![^\s,}}'\"])%.*", lambda found: found[1] or "", line)
-        if "%" in line
-        else line
-    )
+    return re.sub(rf"({_QUOTED})|{_COMMENT}", lambda found: found[1] or "", line) if "%" in line else line
 
 
 def _unquoted(value: str) -> str:
@@ -103,13 +104,14 @@ def _unquoted(value: str) -> str:
 
 
 def _items(line: str) -> list[str]:
-    """Parted by commas or, in a line without any, by spaces."""
+    """Split a line at the commas outside quotes."""
     if "'" not in line and '"' not in line:
         return list(map(str.strip, line.split(",")))
     return [item.strip() for item in re.findall(rf"((?:(?<![^\s,])(?:{_QUOTED})|[^,])*),", line + ",")]
 
 
 def _values(line: str) -> list[str]:
+    """Return the values, which are parted by commas or, in a line without any, by spaces."""
     items = _items(line)
     return list(map(_unquoted, items if len(items) > 1 else re.findall(rf"{_QUOTED}|\S+", line)))
 
@@ -119,53 +121,56 @@ def _data_lines(chunk: str, first_line: int) -> Iterator[tuple[int, str]]:
     return ((number, line) for number, line in enumerate(lines, first_line) if line)
 
 
-def _dense(chunk: str, first_line: int, width: int) -> tuple[Cells, Ints]:
-    is_plain = not any(mark in chunk for mark in '%"\\')
-    if is_plain and (cells := regular_rows(chunk.encode(errors="replace"), ",", width, quote="'")):
-        return cells, first_line + np.arange(len(cells.starts))
-    values, lines = [], []
-    for number, line in _data_lines(chunk, first_line):
-        row = _values(line)
-        if len(row) != width and row[width:] != [""]:
+def _row(number: int, line: str, attributes: list[_Attribute]) -> dict[int, str]:
+    """Return the values that a line gives, by their columns. A sparse one looks like `{0 1.5, 3 yes}`."""
+    width = len(attributes)
+    if line.endswith("}") and re.search(r",\s*\{[\d.eE+-]+\}$", line):
+        raise PerceptronError(
+            f"Line {number} gives its row a weight, which is not supported. Delete the weights."
+        )
+    if not line.startswith("{"):
+        values = _values(line)
+        if len(values) != width and values[width:] != [""]:
             raise PerceptronError(
-                f"Line {number} has {counted(len(row), 'value')}, but the ARFF header declares {width}."
+                f"Line {number} has {counted(len(values), 'value')}, but the ARFF header declares {width}."
             )
-        values += row[:width]
-        lines.append(number)
-    return Cells.of(values).shaped(-1, width), np.array(lines, int)
+        return dict(enumerate(values[:width]))
+    with suppress(ValueError):
+        pairs = (item.split(None, 1) for item in _items(line[1:-1]) if item)
+        row = {int(place): _unquoted(value) for place, value in pairs}
+        if line.endswith("}") and 0 <= min(row, default=0) <= max(row, default=0) < width:
+            return row
+    raise PerceptronError(
+        f"Line {number} is not a sparse row, {{index value, ...}}, with indexes from 0 to {width - 1}."
+    )
+
+
+def _defaults(attributes: list[_Attribute]) -> dict[int, str]:
+    """Return what a sparse row holds where it says nothing: a category's first value, or else 0."""
+    return {place: each.values[0] if each.values else "0" for place, each in enumerate(attributes)}
+
+
+def _dense(chunk: str, first_line: int, attributes: list[_Attribute]) -> tuple[Cells, Ints]:
+    is_plain = not any(mark in chunk for mark in '%"{\\')
+    if is_plain and (cells := regular_rows(chunk.encode(errors="replace"), ",", len(attributes), quote="'")):
+        return cells, first_line + np.arange(len(cells.starts))
+    lines, defaults = dict(_data_lines(chunk, first_line)), _defaults(attributes)
+    rows = ((defaults | _row(number, line, attributes)).values() for number, line in lines.items())
+    return Cells.of(chain.from_iterable(rows)).shaped(-1, len(attributes)), np.array(list(lines), int)
 
 
 def _add_sparse(builder: Builder, chunk: str, first_line: int, attributes: list[_Attribute]) -> None:
-    """`{0 1.5, 3 yes}`. A number that is left out is 0, and a category has its first value."""
-    firsts = {
-        place: each.values[0] for place, each in enumerate(attributes) if each.values[:1] not in ((), ("0",))
-    }
-    columns: list[int] = []
-    values: list[str] = []
-    sizes, lines = [], []
-    for number, line in _data_lines(chunk, first_line):
-        try:
-            pairs = (item.split(None, 1) for item in _items(line[1:-1]) if item)
-            row = firsts | {int(place): value for place, value in pairs}
-            if line[0] + line[-1] != "{}" or not 0 <= min(row, default=0) <= max(row, default=0) < len(
-                attributes
-            ):
-                raise ValueError(line)
-        except ValueError as error:
-            raise PerceptronError(
-                f"Line {number} is not a sparse row, {{index value, ...}}, with indexes from 0 to "
-                f"{len(attributes) - 1}. Correct it."
-            ) from error
-        columns += row
-        values += row.values()
-        sizes.append(len(row))
-        lines.append(number)
-    rows = np.repeat(np.arange(len(lines)), np.array(sizes, int))
-    builder.add_sparse(Cells.of(map(_unquoted, values)), rows, np.array(columns, int), lines)
+    lines = dict(_data_lines(chunk, first_line))
+    defaults = {place: value for place, value in _defaults(attributes).items() if value != "0"}
+    rows = [defaults | _row(number, line, attributes) for number, line in lines.items()]
+    cells, columns = Cells.of(chain.from_iterable(map(dict.values, rows))), np.fromiter(chain(*rows), int)
+    builder.add_sparse(
+        cells, np.arange(len(rows)).repeat(np.fromiter(map(len, rows), int)), columns, list(lines)
+    )
 
 
 def _check_values(table: Table, attributes: list[_Attribute]) -> None:
-    """A value that was not declared is damage, as where a file was cut short."""
+    """Refuse a value that was not declared, as where a file was cut short."""
     for column, (name, kind, values) in zip(table.columns, attributes, strict=True):
         if kind == CATEGORY:
             declared = {*map(cleaned, values), *map(table.notation.number, values)}

@@ -8,17 +8,23 @@ import numpy as np
 
 from perceptron_repl.data import strings
 from perceptron_repl.data.arrays import Ints
-from perceptron_repl.data.limits import check_size
+from perceptron_repl.data.limits import MAX_LINE_BYTES, check_size
 from perceptron_repl.errors import PerceptronError
-from perceptron_repl.tables.builder import Builder
-from perceptron_repl.tables.cells import Cells
-from perceptron_repl.tables.formats.header import find_header
-from perceptron_repl.tables.formats.layout import DELIMITERS, Row, decimal_mark, sniff, split
-from perceptron_repl.tables.formats.splitting import regular_rows
+from perceptron_repl.tables.cells import Cells, regular_rows
+from perceptron_repl.tables.column import Builder
+from perceptron_repl.tables.formats.layout import (
+    DELIMITERS,
+    Row,
+    decimal_mark,
+    escape_stray_quotes,
+    find_header,
+    sniff,
+    split,
+)
+from perceptron_repl.tables.notation import cleaned, is_word
 from perceptron_repl.tables.options import Request
 from perceptron_repl.tables.source import Text
 from perceptron_repl.tables.table import Table
-from perceptron_repl.tables.words import cleaned, is_number_like, is_word
 from perceptron_repl.wording import counted, listing
 
 _SNIFFED_LINES, _FEWEST_SNIFFED_LINES, _SNIFFED_CELLS = 200, 25, 5000
@@ -29,7 +35,7 @@ Block = tuple[Cells, Ints]  # rows of cells, and the line of each
 
 
 def read(text: Text, request: Request, is_sheet: bool = False) -> Table:
-    """A workbook's sheet comes parted by tabs, and its numbers are in no doubt."""
+    """Read a table. A workbook's sheet comes parted by tabs, and its decimal mark is known."""
     table = _Reader(text, request, is_sheet).read()
     _check_for_totals(table, request)
     return table
@@ -39,7 +45,7 @@ class _Reader:
     def __init__(self, text: Text, request: Request, is_sheet: bool) -> None:
         self.text, self.request, self.is_sheet = text, request, is_sheet
         sample = _sample(text.opening)
-        self.layout, rows, body = sniff(sample, "\t" if is_sheet else None)
+        self.layout, rows, body = sniff(sample, "\t" if is_sheet else None, request.like)
         starts_quoted = all(line.startswith('"') for line in sample[1:] if line.strip())
         self.header, self.first_line = find_header(self.layout, rows, body, starts_quoted, request.like)
         mark = request.options.decimal or decimal_mark(body, self.layout.delimiter, is_sheet)
@@ -51,7 +57,7 @@ class _Reader:
     def read(self) -> Table:
         layout, most_rows = self.layout, self.text.most_lines
         # No column has a role yet, so there is room for a label, an id, some text and a few comments.
-        features = max(layout.width - 2 - len(layout.text_columns), layout.width // 2)
+        features = max(layout.width - 2 - len(layout.word_columns), layout.width // 2)
         check_size((most_rows - self.first_line) * 99 // 100, features)
         if not self.request.take_part:
             return self._table(self._blocks(), most_rows)
@@ -66,21 +72,25 @@ class _Reader:
         return self._table(part, rows)
 
     def _blocks(self) -> Iterator[Block]:
-        for chunk in self.text.chunks(self.first_line):
-            yield self._read_at_once(chunk) or self._read_by_row(chunk)
+        chunks = self.text.chunks(self.first_line)
+        for chunk in chunks:
+            block = self._read_at_once(chunk)
+            if not block and self.layout.delimiter == "\t" and '"' in chunk:
+                # Whether a quote in the last cell is stray shows only on the next line.
+                while chunk.rpartition("\t")[2].count('"') % 2 and (more := next(chunks, "")):
+                    if len(chunk := chunk + more) > 2 * MAX_LINE_BYTES:
+                        break
+                block = self._read_at_once(chunk := escape_stray_quotes(chunk))
+            yield block or self._read_by_row(chunk)
             self.text.report(self.line)
 
     def _table(self, blocks: Iterable[Block], most_rows: int, has_more: bool = False) -> Table:
-        builder, written = Builder(most_rows, self.layout.width, self.layout.text_columns, self.notation), []
+        builder, written = Builder(most_rows, self.layout.width, self.layout.word_columns, self.notation), []
         for cells, lines in blocks:
             builder.add(cells, lines)
             written += [cells] if self.request.keeps_text else []
-        bare = (
-            np.flatnonzero(np.isin(builder.lines[: builder.count], self.bare_lines))
-            if self.bare_lines
-            else None
-        )
-        while bare is not None and len(bare) and bare[-1] == builder.count - 1 and not has_more:
+        bare = np.flatnonzero(np.isin(builder.lines[: builder.count], self.bare_lines))
+        while len(bare) and bare[-1] == builder.count - 1 and not has_more:
             bare, builder.count = bare[:-1], builder.count - 1  # a spreadsheet's unused rows
         if not builder.count:
             raise PerceptronError("It has no rows of data.")
@@ -104,7 +114,7 @@ class _Reader:
         return cells, np.arange(self.line - len(first), self.line)
 
     def _read_by_row(self, chunk: str) -> Block:
-        """A quoted cell may run on past the chunk's end."""
+        """Read the chunk with the csv module, and go on past its end if a quoted cell does."""
         rows = list(self._rows(chain(io.StringIO(chunk), self.text.rest), self.line + chunk.count("\n")))
         cells = Cells.of(cell.strip() for row in rows for cell in row.cells)
         return cells.shaped(-1, self.layout.width), np.array([row.line for row in rows], int)
@@ -126,18 +136,13 @@ class _Reader:
                 return
 
     def _check_quotes(self, row: Row) -> None:
-        """A stray quote would swallow the rows after it without a sign."""
+        """Refuse a row of several lines if a stray quote has swallowed other rows into it."""
         layout, whole = self.layout, self.layout.delimiter.join(row.cells)
         first, *later = (line.split(layout.delimiter) for line in whole.split("\n"))
         full = [cells for cells in later if len(cells) == layout.width]
-        for_numbers = [
-            [cell for c, cell in enumerate(cells) if c not in layout.text_columns] for cells in full
-        ]
-        has_row = any(
-            any(map(is_number_like, cells)) and not any(map(is_word, cells)) for cells in for_numbers
-        )
         never_closes = whole.count("\n") > row.last_line - row.line or row.last_line >= self.text.most_lines
-        if len(first) == layout.width and (has_row or len(full) > 1 or (full and never_closes)):
+        is_swallowed = sum(map(layout.looks_like_row, full)) > len(later) / 2 or (full and never_closes)
+        if len(first) == layout.width and is_swallowed and (never_closes or layout.looks_like_row(first)):
             raise PerceptronError(
                 f"Line {row.line} opens a quote that runs on into other rows. Correct that line."
             )
@@ -170,7 +175,7 @@ class _Reader:
 
 
 def _sample(opening: list[str]) -> list[str]:
-    """The lines that settle the form. Of a wide table, fewer tell as much."""
+    """Return the lines that settle the form. Of a wide table, fewer tell as much."""
     lines, most = opening[:_SNIFFED_LINES], _SNIFFED_CELLS // _FEWEST_SNIFFED_LINES
     cells = accumulate(min(max(map(line.count, DELIMITERS)), most) * (line[:1] != "#") for line in lines)
     return [line for line, so_far in zip(lines, cells, strict=True) if so_far <= _SNIFFED_CELLS]

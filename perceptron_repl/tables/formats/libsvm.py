@@ -1,31 +1,34 @@
 """LIBSVM: on each line a label, and then `index:value` for each feature that is not 0."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_repl.data.arrays import Ints
-from perceptron_repl.data.limits import MAX_FEATURES, check_size
+from perceptron_repl.data.arrays import Floats, Ints
+from perceptron_repl.data.features import Feature, SparseNumbers
+from perceptron_repl.data.limits import MAX_FEATURES, MAX_TERMS, check_filled_cells, check_size
+from perceptron_repl.data.rows import Sparse
 from perceptron_repl.errors import PerceptronError
-from perceptron_repl.tables.builder import Builder
-from perceptron_repl.tables.cells import NEWLINE, SPACE, Cells, as_bytes
-from perceptron_repl.tables.column import NUMBER
-from perceptron_repl.tables.formats.splitting import squeezed
+from perceptron_repl.tables.cells import NEWLINE, SPACE, Cells, as_bytes, squeezed
+from perceptron_repl.tables.column import NUMBER, Builder, Column, SparseColumn
+from perceptron_repl.tables.kinds import is_better_dense
+from perceptron_repl.tables.notation import Notation
 from perceptron_repl.tables.options import Request
 from perceptron_repl.tables.source import Text
 from perceptron_repl.tables.table import Table
 from perceptron_repl.wording import counted
 
 _LINE = r"([^\s,;|:]+(\s+|$))?(qid:\d+\s+)?(\d+:[^\s,;:]+(\s+|$))*"
-_LABEL = -1  # the index that stands for the label
 
 
-class _Block(NamedTuple):
-    values: Cells
+class _Pairs(NamedTuple):
+    """Each field has an entry for each `index:value`."""
+
     rows: Ints
     indexes: Ints
-    lines: Ints
+    values: Floats
 
 
 def recognises(opening: list[str]) -> bool:
@@ -37,52 +40,67 @@ def recognises(opening: list[str]) -> bool:
 
 
 def read(text: Text, request: Request) -> Table:
-    """Features past those that a model knows are passed over; else the greatest index sets the width."""
-    most = _last_index(request.like.features) if request.like else None
-    blocks, line, rows, greatest, passed_over = [], 1, 0, most or 0, 0
+    """Read the rows. Features past those that a model knows are passed over."""
+    notation, options = request.options.notation(), request.options
+    labels, blocks, line = Builder(text.most_lines, 1, (), notation), [], 1
     for chunk in text.chunks():
-        block = _block(chunk, line)
-        if most is not None:
-            is_known = block.indexes <= most
-            passed_over += int(np.count_nonzero(~is_known))
-            block = _Block(
-                block.values.pick(is_known), block.rows[is_known], block.indexes[is_known], block.lines
+        blocks.append(_read_chunk(chunk, line, labels))
+        check_filled_cells(sum(len(block.values) for block in blocks))
+        text.report(line := line + chunk.count("\n"))
+    rows, indexes, values = map(np.concatenate, zip(*blocks, strict=True))
+    lines = labels.lines[: labels.count]
+    notes = ["Read as LIBSVM, where a feature that a line leaves out is 0."]
+    del blocks
+
+    first, last = int(0 not in indexes), int(indexes.max(initial=0))  # scikit-learn counts from 0
+    if request.like:
+        known = request.like.encoder.features
+        if first < _index_range(known)[0]:
+            raise PerceptronError(
+                "Its indexes count from 0, but the model's features from 1. Write it from 1."
             )
-        line, rows = line + chunk.count("\n"), rows + len(block.lines)
-        greatest = max(greatest, int(block.indexes.max(initial=0)))
-        if greatest > MAX_FEATURES:
-            widest = block.lines[block.rows[block.indexes.argmax()]]
-            raise PerceptronError(f"Line {widest} has an index past the limit of {MAX_FEATURES:,} features.")
-        check_size(rows, greatest)
-        blocks.append(block._replace(values=block.values.compact(), indexes=block.indexes.astype(np.int16)))
-        text.report(line)
+        first, last = _index_range(known)
+        if passed_over := np.count_nonzero(indexes > last):
+            notes.append(
+                f"Passed over {counted(int(passed_over), 'value')} past index {last}, the model's last."
+            )
+            rows, indexes, values = (each[indexes <= last] for each in (rows, indexes, values))
+        is_dense = not isinstance(known[0], SparseNumbers)
+    elif last - first >= MAX_TERMS:
+        raise PerceptronError(
+            f"Line {lines[rows[indexes.argmax()]]} has an index past the limit of {MAX_TERMS:,}."
+        )
+    else:  # only dense features can be chosen one by one, or have gaps
+        is_chosen = any((options.features, options.ignore, options.categories, options.text))
+        is_dense = is_chosen or is_better_dense(len(lines), last + 1 - first, values)
 
-    first = 0 if any((block.indexes == 0).any() for block in blocks) else 1  # scikit-learn counts from 0
-    if request.like and "x0" in request.like.features:
-        first = 0
-    elif request.like and first == 0:
-        raise PerceptronError("Its indexes count from 0, but the model's features from 1. Write it from 1.")
-    header = ("label", *(f"x{index}" for index in range(first, greatest + 1)))
-    builder = Builder(rows, len(header), (), request.options.notation())
-    builder.numbers[0] = np.nan  # a line may lack its label
-    while blocks:
-        values, places, indexes, lines = blocks.pop(0)
-        builder.add_sparse(values, places, np.where(indexes == _LABEL, 0, indexes + 1 - first), lines)
-        text.report(int(lines[-1]) if len(lines) else line)
-    notes = [*text.notes, "Read as LIBSVM, where a feature that a line leaves out is 0."]
-    if passed_over:
-        notes.append(f"Passed over {counted(passed_over, 'value')} past index {most}, the model's last.")
-    columns = builder.columns([None, *[NUMBER] * (len(header) - 1)])
-    return Table(columns, builder.lines, header, builder.notation, tuple(notes), label=0, is_numbered=True)
-
-
-def _last_index(features: tuple[str, ...]) -> int:
-    """That a model with these features reads."""
-    indexes = [int(name[1:]) for name in features if re.fullmatch(r"x\d{1,5}", name)]
-    return min(max(indexes), MAX_FEATURES) if len(indexes) == len(features) else len(features)
+    feature = SparseNumbers.named(last + 1 - first, first)
+    matrix = Sparse.of(np.bincount(rows, minlength=len(lines)), indexes - first, values, feature.count)
+    if is_dense:
+        check_size(len(lines), feature.count)
+        columns = [Column.of(numbers, None, declared=NUMBER) for numbers in matrix.to_dense().T.copy()]
+    elif np.isnan(values).any():
+        raise PerceptronError(
+            f"Line {lines[rows[np.isnan(values)][0]]} has a gap, which sparse rows cannot have."
+        )
+    else:
+        columns = [SparseColumn.holding(feature, matrix)]
+    header = ("label", *(feature.terms if is_dense else [feature.name]))
+    columns = [*labels.columns(), *columns]
+    return Table(columns, lines, header, notation, (*text.notes, *notes), label=0, is_numbered=True)
 
 
-def _block(chunk: str, first_line: int) -> _Block:
+def _index_range(features: Sequence[Feature]) -> tuple[int, int]:
+    """Return the first and the last index that a model with these features reads."""
+    if isinstance(features[0], SparseNumbers):
+        return features[0].first, features[0].first + features[0].count - 1
+    indexes = [int(each.name[1:]) for each in features if re.fullmatch(r"x\d{1,5}", each.name)]
+    last = min(max(indexes), MAX_FEATURES) if len(indexes) == len(features) else len(features)
+    return int(0 not in indexes), last
+
+
+def _read_chunk(chunk: str, first_line: int, labels: Builder) -> _Pairs:
+    """Add the chunk's rows to `labels`, and return their pairs."""
     if "#" in chunk or "qid:" in chunk:
         chunk = re.sub(r"#.*|qid:\d+", "", chunk)
     data = as_bytes(squeezed(chunk.encode(errors="replace")))
@@ -90,21 +108,33 @@ def _block(chunk: str, first_line: int) -> _Block:
     parts, endings = Cells.ending_at(data, ends), data.take(ends)
     is_index, ends_line = endings == ord(":"), endings == NEWLINE
     is_value, starts_line = np.roll(is_index, 1), np.roll(ends_line, 1)
-    is_blank = starts_line & ends_line & (parts.sizes == 0)
-    is_label = starts_line & ~is_index & ~is_blank
+    starts_row = starts_line & ~(ends_line & (parts.sizes == 0))
     lines = first_line + np.cumsum(starts_line) - 1
 
-    indexes = np.full(len(ends), float(_LABEL))
-    indexes[is_value] = parts.pick(is_index).numbers(".")
-    is_sound = (indexes >= 0) & (indexes == np.floor(indexes)) & ~is_index & (parts.sizes > 0)
-    if (is_wrong := np.where(is_value, ~is_sound, ~(is_index | is_label | is_blank))).any():
+    figures, cells = parts.pick(is_index).numbers(".")[0], parts.pick(is_value)
+    is_wrong = ~(is_index | starts_line)
+    is_wrong[is_value] = ~(figures >= 0) | (figures % 1 > 0) | is_index[is_value] | (cells.sizes == 0)
+    if is_wrong.any():
         raise PerceptronError(
             f"Line {lines[is_wrong][0]} is not LIBSVM's `label index:value ...`. Correct it."
         )
-    starts_row, kept = starts_line & ~is_blank, is_value | is_label
-    rows = (np.cumsum(starts_row, dtype=np.int32) - 1)[kept]
-    block = _Block(parts.pick(kept), rows, np.minimum(indexes[kept], 2**31).astype(int), lines[starts_row])
-    places = np.sort((rows.astype(int) << 32) + block.indexes + 1, kind="stable")
+    rows = (np.cumsum(starts_row, dtype=np.int32) - 1 + labels.count)[is_value]
+    names = Cells(data, parts.starts, parts.sizes * ~is_index).pick(starts_row)  # a line may lack its label
+    labels.add(names.shaped(-1, 1), lines[starts_row])
+
+    indexes = np.minimum(figures, 2**31 - 1).astype(np.int32)
+    places = np.sort((rows.astype(np.int64) << 32) + indexes, kind="stable")
     if len(twice := places[1:][np.diff(places) == 0]):
-        raise PerceptronError(f"Line {block.lines[twice[0] >> 32]} gives an index twice. Correct it.")
-    return block
+        raise PerceptronError(f"Line {labels.lines[twice[0] >> 32]} gives an index twice. Correct it.")
+    return _Pairs(rows, indexes, _values(cells, lines[is_value], indexes, labels.notation))
+
+
+def _values(cells: Cells, lines: Ints, indexes: Ints, notation: Notation) -> Floats:
+    values = cells.numbers(notation.decimal)[0]
+    unread = np.flatnonzero(np.isnan(values))
+    for at, word in zip(unread, cells.pick(unread).texts(), strict=True):
+        values[at] = notation.number(word)
+        if np.isnan(values[at]) and word.lower() not in notation.gap_marks:
+            raise PerceptronError(f"Line {lines[at]}, column x{indexes[at]}: `{word[:40]}` is not a number.")
+    values[np.isin(values, notation.gap_numbers)] = np.nan
+    return values

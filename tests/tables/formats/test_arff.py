@@ -27,7 +27,16 @@ SPARSE = r"""{0 Rex, 1 1.5, 2 4, 5 2020-01-01}
 """
 
 
-@pytest.mark.parametrize("rows", [DENSE, SPARSE], ids=["dense", "sparse"])
+FORMS = {
+    "dense": DENSE,
+    "sparse": SPARSE,
+    "dense, then sparse": DENSE.partition("\n")[0] + "\n" + SPARSE.partition("\n")[2],
+    "sparse, then dense": SPARSE.partition("\n")[0] + "\n" + DENSE.partition("\n")[2],
+    "a comment with no space": DENSE.replace(" % another", "% another, too"),
+}
+
+
+@pytest.mark.parametrize("rows", FORMS.values(), ids=FORMS)
 def test_declarations_decide_the_columns(shell, rows):
     read = shell.json(f"load {write('pets', HEAD + rows)}")
     assert (read["label"], read["classes"]) == ("kind", {"hid": 1, "hId": 2})
@@ -39,6 +48,13 @@ def test_declarations_decide_the_columns(shell, rows):
         2,
         2.5,
     ]
+
+
+def test_declared_values_never_merge_and_a_quoted_mark_is_one(shell):
+    head = "@relation r\n@attribute a {'?',10%,3.1,3.10}\n@attribute class {0117,117}\n@data\n"
+    read = shell.json("load " + write("a.arff", head + "'?',0117\n?,117\n10%,117\n3.1,117\n3.10,117\n"))
+    assert read["categories"] == {"a": ["3.1", "3.10", "10%", "?", "missing"]}
+    assert read["classes"] == {"0117": 1, "117": 4}
 
 
 def test_a_class_that_comes_first(shell):
@@ -53,11 +69,12 @@ def test_a_class_that_comes_first(shell):
         (HEAD + "Rex,1\n", "Line 12 has 2 values"),
         (HEAD + DENSE.replace("2.5", "big"), "Line 16, column body weight"),
         (HEAD + "{7 1}\n", "Line 12 is not a sparse row"),
+        (HEAD + DENSE[:-1] + ",{2}", "Line 16 gives its row a weight"),
         (HEAD, "no rows"),
         (HEAD.replace("@DATA", ""), "@data"),
         (HEAD.replace("string", "relational"), "Line 4"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_damage_is_named(shell, text, says):
     assert says in shell.error(f"load {write('a.arff', text)}")

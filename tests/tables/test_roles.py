@@ -49,8 +49,10 @@ def test_rivals_raise_a_question_whose_lines_run(shell, columns, first):
 
 
 def test_a_question_keeps_the_options_and_settles_further_doubts(shell):
-    table(sex=TEXT, size=lambda row: measured(row) if row % 9 else "-", note=str, sold=TWO)
-    assert asked(shell, "load a.csv --ignore note")[0] == "load a.csv --ignore note --label sold --missing -"
+    table(sex=TEXT, size=lambda row: measured(row) if row % 9 else "ask", note=str, sold=TWO)
+    assert (
+        asked(shell, "load a.csv --ignore note")[0] == "load a.csv --ignore note --label sold --missing ask"
+    )
 
 
 def test_pixels_are_not_offered_as_the_label(shell):

@@ -41,8 +41,6 @@ def test_a_class_named_like_a_gap_can_be_kept(shell):
         (["2.155", "812", "1.020", "96"], ";", ",.", [2155, 812, 1020, 96]),
         (["1,200", "12,500", "950", "7"], ";", ".,", [1200, 12500, 950, 7]),
         (["2.155", "812", "1.020", "96"], "\t", ",.", [2155, 812, 1020, 96]),
-        (["1,234.5", "0.25", "-1,000,000", "7"], "\t", ".", [1234.5, 0.25, -1e6, 7]),
-        (["1.234,5", "0,25", "1 000,5", "7"], ";", ",", [1234.5, 0.25, 1000.5, 7]),
     ],
 )
 def test_marks_that_could_be_misread_raise_a_question(shell, cells, delimiter, marks, values):
@@ -51,6 +49,21 @@ def test_marks_that_could_be_misread_raise_a_question(shell, cells, delimiter, m
     lines = [line for line in asked(shell, "load a.csv") if "--decimal" in line]
     assert lines == [f"load a.csv --decimal {mark}" for mark in marks]
     shell.json(lines[0])
+    assert shell.workspace.data.x[:, 0].tolist() == values
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["1,234.5", "0.25", "-1,000,000", "7"], [1234.5, 0.25, -1e6, 7]),
+        (["1.234,5", "0,25", "1 000,5", "7"], [1234.5, 0.25, 1000.5, 7]),
+    ],
+)
+def test_marks_that_can_be_read_only_one_way_are_read(shell, cells, values):
+    shell.json(
+        "load "
+        + write("a.csv", "".join(f"{cell};{name}\n" for cell, name in zip(cells, "abab", strict=True)))
+    )
     assert shell.workspace.data.x[:, 0].tolist() == values
 
 

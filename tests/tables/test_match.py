@@ -62,6 +62,13 @@ def test_delimiters_at_the_ends_of_lines_shift_no_column(shell, first_end, secon
     assert shell.json("load a.csv", "train 0 --start 1,0,0", "predict b.csv")["scores"] == [1.5, 2.5, 3.5]
 
 
+def test_a_layout_whose_label_column_holds_no_classes_does_not_fit(shell):
+    shell.json("load " + write("a.csv", "1.5,2,1\n2,3,1\n5,1,0\n6,2,0\n"), "train 0 --start 1,0,0")
+    write("b.csv", "0,1.5,2.5\n1,5.5,1.5\n2,6.0,1.0\n")
+    assert "Column 3 should be the label" in shell.error("predict b.csv")
+    assert shell.json(asked(shell, "predict b.csv")[0])["scores"] == [1.5, 5.5, 6]
+
+
 def test_pandas_numbered_header_is_no_row(shell):
     shell.json("train 0 --start 1,0,0")
     assert shell.json(f"predict {write('b.csv', '0,1~1.5,2.5~5.5,1.5~6.0,1.0~'.replace('~', chr(10)))}")[

@@ -1,5 +1,8 @@
 """Which columns are features, and of what kind."""
 
+import random
+from datetime import datetime, timedelta
+
 import pytest
 from conftest import write
 from tables.helpers import FIXTURES, asked, measured, table
@@ -21,7 +24,8 @@ def with_column(shell, head, cells, options=""):
         ("when", ["1/3/24 10:30", "2/3/24 11:00"]),
         ("seen", ["3 Mar 2024", "Mar 4 2024"]),
         ("EmployeeNumber", lambda row: 3 * row + row % 2),
-        ("customerID", lambda row: f"{row % 9}-AB"),
+        ("customerID", lambda row: f"{row % 29}-AB"),
+        ("CLIENTNUM", lambda row: 708_082_083 + row * 7919 % 101 * 1_000_003),
         ("level_0", lambda row: row * 7 % 60),
         ("Surname", lambda row: f"Name{row // 2}"),
         ("ZIP Code", lambda row: 90_000 + row % 30),
@@ -50,7 +54,10 @@ def test_an_index_that_was_saved_twice_is_left_out(shell):
         ("month", ["may", "jun", "?"], ["jun", "may", "missing"]),
         ("age", ["10-19", "20-29"], ["10-19", "20-29"]),
         ("time", lambda row: 4 + 3 * row, None),
-        ("income", lambda row: 1_000_000_000 + row * 7919 % 101, None),
+        ("income", lambda row: 900_000_000 + row * 7919 % 101 * 3_000_001, None),
+        ("has_id", [0, 1, 1], None),
+        ("id_score", measured, None),
+        ("valid_id", ["yes", "no", "no"], ["no", "yes"]),
     ],
 )
 def test_recurring_text_is_a_category(shell, head, cells, values):
@@ -70,11 +77,11 @@ def test_true_and_false_are_one_and_zero(shell):
 def test_a_word_among_measurements_is_no_category(shell, share):
     table(
         rows=200,
-        size=lambda row: measured(row) if row % share >= 1 else "n.a.",
+        size=lambda row: measured(row) if row % share >= 1 else "ask",
         age=[3, "NA", 9],
         label=[0, 1],
     )
-    assert asked(shell, "load a.csv") == ["load a.csv --missing NA,n.a.", "load a.csv --ignore size"]
+    assert asked(shell, "load a.csv") == ["load a.csv --missing NA,ask", "load a.csv --ignore size"]
 
 
 @pytest.mark.parametrize("header", [True, False])
@@ -105,7 +112,19 @@ def test_without_a_header_x2_is_the_feature_of_that_name(shell):
         assert (read["features"], read["categories"], read["means"][1]) == (["x1", "x3"], {}, 8)
 
 
-def test_the_limits_count_the_values_of_a_category(shell):
+def test_a_category_is_one_feature_however_many_values_it_has(shell):
     table(rows=22_000, size=measured, shop=lambda row: f"s{row // 2}", label=[0, 1])
-    assert "10,000 features" in shell.error("load a.csv --features size,shop")
-    assert asked(shell, "load a.csv") == ["load a.csv --ignore shop"]
+    assert len(shell.json("load a.csv")["categories"]["shop"]) == 11_000
+
+
+def test_excels_dates_are_pointed_out(shell):
+    assert "Excel's dates" in " ".join(with_column(shell, "joined", [44_000, 45_100, 43_210])["notes"])
+    assert "Excel" not in " ".join(with_column(shell, "pay", [24_000, 45_100, 63_210])["notes"])
+
+
+@pytest.mark.parametrize("form", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y %I:%M %p", "%d %b %Y", "%Y%m%d", "%s"])
+def test_dates_in_order_are_noticed(shell, form):
+    days = [(datetime(2023, 11, 20) + timedelta(hours=29 * row)).strftime(form) for row in range(60)]
+    for cells, is_dated in ((days, True), (days[::-1], True), (random.Random(1).sample(days, 60), False)):
+        with_column(shell, "date", cells, "--ignore date")
+        assert shell.workspace.data.is_dated == is_dated
