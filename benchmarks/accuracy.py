@@ -4,6 +4,7 @@ import statistics
 import warnings
 
 import numpy as np
+from perceptron_repl.learn.confusion import confusion
 from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import ShuffleSplit
@@ -13,7 +14,6 @@ from sklearn.svm import SVC
 
 from benchmarks.measure import heading, public_tables, row
 from perceptron_repl.learn import fitting
-from perceptron_repl.learn.confusion import confusion
 from perceptron_repl.learn.run import Run
 from perceptron_repl.learn.training import train
 from perceptron_repl.tables import catalog

@@ -3,9 +3,9 @@
 TYPE_CHECKING = False  # nothing is imported until it is used, so the program can set the process up first
 if TYPE_CHECKING:
     from perceptron_repl.errors import PerceptronError
-    from perceptron_repl.estimator import Perceptron
+    from perceptron_repl.estimator import Perceptron, PerceptronCV
 
-__all__ = ["Perceptron", "PerceptronError"]
+__all__ = ["Perceptron", "PerceptronCV", "PerceptronError"]
 __version__ = "2.0.0"
 
 

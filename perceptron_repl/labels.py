@@ -6,7 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from perceptron_repl.data import classes as class_names
+from perceptron_repl.data import strings
 from perceptron_repl.data.arrays import Ints
+from perceptron_repl.data.dataset import Schema
 from perceptron_repl.data.limits import check_classes
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.wording import listing
@@ -28,7 +30,7 @@ def as_column(y: ArrayLike | None, rows: int) -> NDArray[Any]:
 
 
 def coded(y: ArrayLike | None, rows: int) -> tuple[NDArray[Any], Ints]:
-    """The classes in the order of a model's answers, and each row's place among them."""
+    """Return the classes in the order of a model's answers, and each row's place among them."""
     labels = as_column(y, rows)
     try:
         # Two classes, the usual case, are found faster than by sorting all the labels.
@@ -55,11 +57,11 @@ def _one_or_many(labels: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
         check_classes(len(classes))
         names = [str(name) for name in classes.tolist()]
         classes = classes[[names.index(name) for name in class_names.in_order(tuple(names))]]
-    return classes, places_in(classes, labels, len(labels))
+    return classes, known_places(classes, labels, len(labels))
 
 
 def _around(lone: NDArray[Any]) -> NDArray[Any]:
-    """A lone class with the one that it faces."""
+    """Return a lone class with the one that it faces."""
     (name,) = lone.tolist()
     sides = class_names.sides_around(str(name))
     if sides is None:
@@ -74,7 +76,7 @@ def _check_values(classes: NDArray[Any]) -> None:
         raise PerceptronError("y has a missing label: it contains NaN or infinity. Leave that row out.")
 
 
-def places_in(classes: NDArray[Any], y: ArrayLike, rows: int) -> Ints:
+def known_places(classes: NDArray[Any], y: ArrayLike, rows: int) -> Ints:
     labels, order = as_column(y, rows), classes.argsort()
     places = order.take(np.searchsorted(classes, labels, sorter=order), mode="clip")
     if (unknown := classes[places] != labels).any():
@@ -83,3 +85,15 @@ def places_in(classes: NDArray[Any], y: ArrayLike, rows: int) -> Ints:
             "Give every class to the first partial_fit, as classes=[...]."
         )
     return places.astype(np.int8)
+
+
+def places_in(answers: NDArray[Any], schema: Schema, labels: NDArray[Any]) -> Ints:
+    """Return each label's place among a model's answers, matched as in a file, or -1 if it is none of them."""
+    distinct, rows = np.unique(labels.astype(str) if labels.dtype == object else labels, return_inverse=True)
+    known, places = {answer: place for place, answer in enumerate(answers.tolist())}, []
+    for label in distinct.tolist():
+        code = class_names.find(strings.tidy(str(label)), schema.classes)
+        places.append(known.get(label, -1 if code is None else schema.answer_of[code]))
+    if max(places) < 0 and isinstance(labels[0], str) != isinstance(answers[0], str):
+        raise PerceptronError(f"y holds {labels[0]}, but the classes are {listing(answers)}.")
+    return np.array(places)[rows]

@@ -3,11 +3,12 @@ import os
 import signal
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
-from perceptron_repl.learn import jit
+from perceptron_repl.learn import compile
 from perceptron_repl.shell.commands.loading import load
 from perceptron_repl.shell.console import Console
 from perceptron_repl.shell.session import execute
@@ -17,6 +18,7 @@ ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT.parent / "shared" / "samples"
 TABLES = ROOT.parent / "shared" / "tables"
 FIXTURES = ROOT / "tests" / "fixtures"
+HAS_NUMBA = find_spec("numba") is not None
 PROGRAM = [sys.executable, "-m", "perceptron_repl"]
 
 
@@ -35,7 +37,7 @@ def plain_surroundings(tmp_path, monkeypatch):
         monkeypatch.delenv(name, raising=False)
     for name, value in {"LANG": "C.UTF-8", "XDG_STATE_HOME": tmp_path / "state", "PYTHONPATH": ROOT}.items():
         monkeypatch.setenv(name, str(value))
-    monkeypatch.setattr(jit, "_engine", jit._Engine())
+    monkeypatch.setattr(compile, "_engine", compile._Engine())
 
 
 class Shell:

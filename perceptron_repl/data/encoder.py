@@ -11,7 +11,7 @@ import numpy as np
 
 from perceptron_repl import progress
 from perceptron_repl.data.arrays import Floats, Ints, Mask, built, length_bound, median
-from perceptron_repl.data.features import Categorical, Category, Cell, Column, Feature, Number, SparseFeature
+from perceptron_repl.data.features import Categorical, Category, Cell, Column, Feature, Number, SparseFeature, SparseNumbers
 from perceptron_repl.data.limits import check_terms
 from perceptron_repl.data.rows import Rows, Which, side_by_side
 
@@ -74,6 +74,11 @@ class Encoder:
     @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(feature.name for feature in self.features)
+
+    @property
+    def input_names(self) -> Sequence[str]:
+        """Return a name for each column of the input, of which sparse numbers are many."""
+        return self.terms if isinstance(self.features[0], SparseNumbers) else self.names
 
     @cached_property
     def dense(self) -> dict[int, int]:

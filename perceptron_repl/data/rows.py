@@ -149,7 +149,7 @@ class Rows(NamedTuple):
     def mean_square(self) -> float:
         """Return the mean squared length of a row, with its input for the bias."""
         squares = np.einsum("ij,ij->", self.dense, self.dense) + np.square(self.sparse.values).sum()
-        return float(squares) / self.height + self.leaves.shape[1] * self.leaf_value**2 + self.one**2
+        return float(squares / self.height + self.leaves.shape[1] * self.leaf_value**2 + self.one**2)
 
     def length_bound(self, of_dense: float | None = None) -> float:
         """Return a length that no row exceeds. That of the dense block may be known already."""

@@ -11,12 +11,15 @@ from perceptron_repl.data.arrays import Floats, Ints
 
 
 class Calibration(NamedTuple):
-    slopes: tuple[float, float]  # of two classes, for negative and for positive scores; of many, the same twice
+    slopes: tuple[
+        float, float
+    ]  # of two classes, for negative and for positive scores; of many, the same twice
     floor: float  # this share of every answer is spread evenly over the classes, so that none is ever sure
+    accuracy: float | None = None  # on the rows that it was fitted to
 
     def probabilities(self, scores: Floats) -> Floats:
         slope = np.where(scores[:, -1:] > 0, self.slopes[1], self.slopes[0])
-        return (1 - self.floor) * _softmax(slope * scores) + self.floor / scores.shape[1]
+        return np.asarray((1 - self.floor) * _softmax(slope * scores) + self.floor / scores.shape[1])
 
 
 def calibrate(scores: Floats, labels: Ints, weights: Floats) -> Calibration:

@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any, Generic, ParamSpec, TypeVar
 
 from perceptron_repl import progress
+from perceptron_repl.data import rows
 from perceptron_repl.learn import exact, loop, rule, task
 
 P = ParamSpec("P")
@@ -122,7 +123,7 @@ def _cache_files(dispatcher: Any) -> list[Path]:
 @cache
 def _dispatcher(function: Callable[..., Any]) -> Any:
     # numba's cache watches only the function's own file, so its name gets a checksum of all that it calls.
-    modules = rule, task, exact, loop, inspect.getmodule(loop.Rows), inspect.getmodule(Loop)
+    modules = rule, task, exact, loop, rows, inspect.getmodule(Loop)
     checksum = zlib.crc32(b"".join(Path(inspect.getfile(each)).read_bytes() for each in modules if each))
     function.__qualname__ = f"{function.__name__}_{checksum:08x}"
     try:
@@ -158,7 +159,11 @@ def _numba() -> Any:
 
 
 def _functions(module: Any) -> list[Callable[..., Any]]:
-    return [each for _, each in inspect.getmembers(module, inspect.isfunction) if inspect.getmodule(each) is module]
+    return [
+        each
+        for _, each in inspect.getmembers(module, inspect.isfunction)
+        if inspect.getmodule(each) is module
+    ]
 
 
 def _prefetch_instruction(typing_context: Any, address: Any) -> Any:

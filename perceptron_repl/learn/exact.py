@@ -60,7 +60,9 @@ def break_tie(task: Task, weights: Floats, row: int, but: int, top: float) -> in
     best = NONE
     for vector in range(len(weights)):
         if vector != but and top - task.scores[vector] <= task.error_bound:
-            lead = exact_lead(task, weights, row, vector, best, 0.0) if best != NONE and task.error_bound else 0
+            lead = (
+                exact_lead(task, weights, row, vector, best, 0.0) if best != NONE and task.error_bound else 0
+            )
             if best == NONE or lead > 0 or (lead == 0 and task.tie > 0):
                 best = vector
     return best
@@ -72,10 +74,14 @@ def exact_lead(task: Task, weights: Floats, row: int, own: int, rival: int, marg
     if len(gram.lines):
         gram.net_alpha[:] = 0.0
         for other in range(len(gram.lines)):  # one point in two classes must cancel, whatever its kernel
-            gram.net_alpha[gram.first_duplicate[other]] += difference(weights, own, rival, task.first_alpha + other)
+            gram.net_alpha[gram.first_duplicate[other]] += difference(
+                weights, own, rival, task.first_alpha + other
+            )
         for other in range(len(gram.lines)):
             if gram.net_alpha[other]:
-                total = plus_product(total, gram.net_alpha[other], gram.products[gram.lines[other], row], noise)
+                total = plus_product(
+                    total, gram.net_alpha[other], gram.products[gram.lines[other], row], noise
+                )
     else:
         first, sparse = rows.dense.shape[1], rows.sparse
         for term in range(first):
@@ -93,7 +99,9 @@ def exact_lead(task: Task, weights: Floats, row: int, own: int, rival: int, marg
 
 
 def difference(weights: Floats, own: int, rival: int, place: int) -> float:
-    return float((0.0 if own == NONE else weights[own, place]) - (0.0 if rival == NONE else weights[rival, place]))
+    return float(
+        (0.0 if own == NONE else weights[own, place]) - (0.0 if rival == NONE else weights[rival, place])
+    )
 
 
 def plus_product(so_far: Sum, weight: float, value: float, noise: Noise) -> Sum:
@@ -126,7 +134,9 @@ def uncertainty(value: float, noise: float) -> float:
 COMPILED = compare, highest, break_tie, exact_lead, difference, plus_product, halves, uncertainty
 
 
-def error_bound(weights_length: float, row_length: float, terms: int, noise: Noise, whole: bool = False) -> float:
+def error_bound(
+    weights_length: float, row_length: float, terms: int, noise: Noise, whole: bool = False
+) -> float:
     """Return how far a rounded lead can be from `exact_lead`, for weights and a row at most so long."""
     size = 2 * weights_length * row_length  # twice, as one class's score is taken from another's
     if whole and size < LARGEST_WHOLE:
@@ -160,7 +170,9 @@ def common_denominator(*blocks: Floats) -> tuple[int, bool]:
             left = flat[piece]
             while len(left := left[np.rint(left * denominator) / denominator != left]):
                 value = float(left[0])
-                wider = math.lcm(denominator, fraction.denominator) if (fraction := ratio(value)) else math.inf
+                wider = (
+                    math.lcm(denominator, fraction.denominator) if (fraction := ratio(value)) else math.inf
+                )
                 if denominator < wider <= most:
                     denominator = int(wider)
                 else:

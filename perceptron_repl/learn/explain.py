@@ -78,7 +78,9 @@ def explain(run: Run) -> Explanation | None:
         old=form.written(earlier.weights)[:, shown],
         new=form.written(now.weights)[:, shown],
         is_dual=is_dual,
-        summed=tuple((form.point(each)[terms], int(run.data.targets[each]), lead) for each, lead in first_rows),
+        summed=tuple(
+            (form.point(each)[terms], int(run.data.targets[each]), lead) for each, lead in first_rows
+        ),
     )
 
 

@@ -75,11 +75,20 @@ def recipe(data: Dataset, kernel: str = "linear", balance: bool = False) -> Reci
     rows, has_text = len(data), bool(texts(data.schema.encoder))
     usual = averaging_steps(rows) // rows
     if kernel == "trees":
-        margin, epochs = TUNE["trees"] * (1 + LEAF_SHARE) * _mean_square(data), max(min(usual, TUNE["tep"]), 2000 // rows)
+        margin, epochs = (
+            TUNE["trees"] * (1 + LEAF_SHARE) * _mean_square(data),
+            max(min(usual, TUNE["tep"]), 2000 // rows),
+        )
     elif kernel == "linear":
-        margin, epochs = TUNE["text" if has_text else "lin"] * _mean_square(data), max(min(usual, TUNE["xep"]), 2000 // rows) if has_text else None
+        margin, epochs = (
+            TUNE["text" if has_text else "lin"] * _mean_square(data),
+            max(min(usual, TUNE["xep"]), 2000 // rows) if has_text else None,
+        )
     else:  # a curve learns its rows by heart in the end, and each new row that updates takes time and memory
-        margin, epochs = TUNE["rbf"] * (kernel == "rbf"), min(max(30_000 // rows, 4), 10) if rows >= 200 else None
+        margin, epochs = (
+            TUNE["rbf"] * (kernel == "rbf"),
+            min(max(30_000 // rows, 4), 10) if rows >= 200 else None,
+        )
     settings = settings_from(
         order="balanced" if balance else "shuffled",
         rate=1,
@@ -111,10 +120,12 @@ def _cross_validate(data: Dataset, recipe: Recipe, folds: Folds, seed: int) -> C
     predicted, scores = (np.concatenate(each) for each in list(zip(*parts, strict=True))[:2])
     is_balanced = settings.order == "balanced"
     weights = 1 / np.bincount(truth)[truth] if is_balanced else np.ones(len(truth))
-    calibration = calibrate(scores, truth, weights)
+    calibration = calibrate(scores, truth, weights)._replace(accuracy=float(np.mean(predicted == truth)))
     losses = -np.log(calibration.probabilities(scores)[np.arange(len(truth)), truth])
     merit, log_loss = (float(np.average(each, weights=weights)) for each in (predicted == truth, losses))
-    return Candidate(recipe, evaluation_of(data.schema.answers, truth, predicted, scores), calibration, merit, log_loss)
+    return Candidate(
+        recipe, evaluation_of(data.schema.answers, truth, predicted, scores), calibration, merit, log_loss
+    )
 
 
 def _test_fold(data: Dataset, recipe: Recipe, folds: Folds, seed: int, fold: int) -> Prediction:

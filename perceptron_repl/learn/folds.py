@@ -18,15 +18,17 @@ _ROWS_TO_TELL_TIME = 50, 20_000  # the fewest, and the most that are looked at
 
 
 class Folds(NamedTuple):
-    of_row: Ints  # a row whose fold is `count` or more takes no part
-    count: int
+    of_row: Ints  # a row whose fold is `fold_count` or more takes no part
+    fold_count: int
     tested: int  # how many of the folds are left out in turn
     copies: int  # rows that repeat an earlier one, and are in its fold
     in_time_order: bool
 
     def split(self, fold: int) -> tuple[Ints, Ints]:
         """Return the rows to train on, and those to test on."""
-        return np.flatnonzero((self.of_row != fold) & (self.of_row < self.count)), np.flatnonzero(self.of_row == fold)
+        return np.flatnonzero((self.of_row != fold) & (self.of_row < self.fold_count)), np.flatnonzero(
+            self.of_row == fold
+        )
 
 
 def deal(data: Dataset, seed: int) -> Folds | None:
@@ -40,7 +42,9 @@ def deal(data: Dataset, seed: int) -> Folds | None:
     is_timed, of_row = is_in_time_order(data), np.empty(len(data), np.int16)
     parts = count * math.ceil(len(data) / _MOST_ROWS_USED)
     if is_timed:  # the last block comes first, in case only one is tested; every nth row is enough
-        of_row[distinct] = count - 1 - _blocks(targets, count) + np.arange(len(distinct)) % (parts // count) * count
+        of_row[distinct] = (
+            count - 1 - _blocks(targets, count) + np.arange(len(distinct)) % (parts // count) * count
+        )
     else:
         of_row[distinct] = stratified_folds(targets, parts, seed)
     tested = count if len(data) <= MOST_ROWS_FOR_ALL_FOLDS else 1

@@ -64,13 +64,17 @@ class Primal:
                 f"and {MAX_CELLS:,} rows times terms. Use fewer rows, the primal form, or --kernel trees."
             )
         if settings.kernel == "trees" and len(self.data) * (settings.trees or 0) > trees.MAX_LEAF_CELLS:
-            raise PerceptronError(f"Rows times --trees is past the limit of {trees.MAX_LEAF_CELLS:,}. Use fewer.")
+            raise PerceptronError(
+                f"Rows times --trees is past the limit of {trees.MAX_LEAF_CELLS:,}. Use fewer."
+            )
 
     def _choose_inputs(self) -> tuple[Inputs, bool]:
         """Return how the rows are prepared, and whether that makes every value whole."""
         rows = self.data.rows
         if self.settings.scale:  # centring would move a fixed bias
-            return Inputs(standardising(rows, self.schema.encoder, centred=self.settings.bias != "fixed")), False
+            return Inputs(
+                standardising(rows, self.schema.encoder, centred=self.settings.bias != "fixed")
+            ), False
         if self.settings.kernel == "trees":
             return Inputs(), False
         denominator, is_whole = exact.common_denominator(rows.dense, rows.sparse.values)
@@ -81,7 +85,9 @@ class Primal:
         multiples = () if settings.scale else (settings.margin, *self._start)
         # The rate is counted in `unit`, like the weights.
         self.unit, self.rate = exact.weight_unit(settings.rate, self.inputs.one, multiples)
-        size = 1.0 if settings.scale else exact.usual_size(rows.dense if rows.dense.size else rows.sparse.values)
+        size = (
+            1.0 if settings.scale else exact.usual_size(rows.dense if rows.dense.size else rows.sparse.values)
+        )
         is_as_given = rows.dense is self.data.values.numbers
         self._row_length = rows.length_bound(self.data.values.length_bound if is_as_given else None)
         return self._task(rows, Noise(exact.SLACK * self.rate * size, exact.SLACK * settings.scale))
@@ -98,12 +104,14 @@ class Primal:
         alphas = len(self.data) if self.settings.form == "dual" else 0
         if not self._start:
             return np.zeros((self.schema.vectors, self.task.rows.width + alphas + 1))
-        start = np.empty((self.schema.vectors, self.schema.encoder.width + 1))
+        start: Floats = np.empty((self.schema.vectors, self.schema.encoder.width + 1))
         start[:, [*self.schema.encoder.column_of_term, -1]] = np.reshape(self._start, start.shape)
         start = self.inputs.scaling.redo(start) if self.inputs.scaling else start
         if float(np.abs(start).max()) * max(self._row_length, 1e50) > LARGEST * self.unit:
             raise PerceptronError("--start is so large beside --rate that scores would overflow.")
-        weights = np.array([[float(to_fraction(value) / self.unit) for value in row] for row in start.tolist()])
+        weights = np.array(
+            [[float(to_fraction(value) / self.unit) for value in row] for row in start.tolist()]
+        )
         self._is_whole &= not (weights % 1).any()
         return weights
 
@@ -114,7 +122,9 @@ class Primal:
         """
         task = self.task
         if steps > 1:
-            task = task._replace(margin=task.margin * steps, noise=Noise(task.noise.weight * steps, task.noise.value))
+            task = task._replace(
+                margin=task.margin * steps, noise=Noise(task.noise.weight * steps, task.noise.value)
+            )
         return task._replace(error_bound=self._error_bound(task, weights, mistakes, steps))
 
     def _error_bound(self, task: Task, weights: Floats, mistakes: int, steps: int) -> float:
@@ -153,7 +163,9 @@ class Primal:
     def judged(self, weights: Floats, steps: int = 1) -> tuple[Model, Verdict]:
         """Return the model, and its verdict on the rows as they are, whether or not training clipped them."""
         model = self.model(weights, steps)
-        return model, self.verdict(weights, steps) if self.data is self._unclipped else model.judge(self._unclipped)
+        return model, self.verdict(weights, steps) if self.data is self._unclipped else model.judge(
+            self._unclipped
+        )
 
     def scores(self, counted: Floats) -> Floats:
         """Turn the loop's scores into the data's own units."""
@@ -253,7 +265,11 @@ class Kernelised(Dual):
     def _choose_inputs(self) -> tuple[Inputs, bool]:
         inputs, is_whole = super()._choose_inputs()
         largest = (self.data.rows.length_bound() * inputs.denominator) ** 2
-        if is_whole and self.kernel.name == "poly" and largest < exact.LARGEST_WHOLE ** (1 / self.kernel.degree):
+        if (
+            is_whole
+            and self.kernel.name == "poly"
+            and largest < exact.LARGEST_WHOLE ** (1 / self.kernel.degree)
+        ):
             return inputs, True
         return Inputs(inputs.scaling), False
 
@@ -279,10 +295,14 @@ class Kernelised(Dual):
     def _error_bound(self, task: Task, weights: Floats, mistakes: int, steps: int) -> float:
         # Each product with w is a running sum, with a term for each mistake so far.
         terms = int(np.abs(weights[:, task.first_alpha : -1]).sum()) // steps + mistakes + len(self.data)
-        return exact.error_bound(4 * terms * steps + task.margin, self._largest, terms, task.noise, self._is_whole)
+        return exact.error_bound(
+            4 * terms * steps + task.margin, self._largest, terms, task.noise, self._is_whole
+        )
 
     def _model_parts(self, weights: Floats) -> tuple[Inputs, Floats]:
         alpha = np.zeros((len(weights), len(self.data)))
         np.add.at(alpha.T, self.task.gram.first_duplicate, weights[:, self.task.first_alpha : -1].T)
         used = np.flatnonzero(alpha.any(axis=0))
-        return self.inputs._replace(layer=self._support(used)), np.column_stack([alpha[:, used], weights[:, -1]])
+        return self.inputs._replace(layer=self._support(used)), np.column_stack(
+            [alpha[:, used], weights[:, -1]]
+        )

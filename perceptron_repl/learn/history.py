@@ -18,9 +18,13 @@ def sampled_states(run: Run, most: int) -> Iterator[State]:
     """Yield the state at every update or, of a long run, at evenly spaced steps."""
     last = run.state
     if last.updates > most:
-        yield from (run.state_at(last.step * part // most) for part in progress.each("Replaying", range(most)))
+        yield from (
+            run.state_at(last.step * part // most) for part in progress.each("Replaying", range(most))
+        )
     else:
-        yield from (run.state_at(updates=count) for count in progress.each("Replaying", range(last.updates + 1)))
+        yield from (
+            run.state_at(updates=count) for count in progress.each("Replaying", range(last.updates + 1))
+        )
     yield last
 
 

@@ -42,7 +42,11 @@ class Support:
             # Clipped below too, as results that underflow take a hundred times longer.
             return np.exp(exponents.clip(-700, 0, out=exponents), out=exponents)
         products = others @ self.points.T
-        return products if self.kernel.name == "linear" else (products + float(self._one**2)) ** self.kernel.degree
+        return (
+            products
+            if self.kernel.name == "linear"
+            else (products + float(self._one**2)) ** self.kernel.degree
+        )
 
     @cached_property
     def _centred(self) -> tuple[Floats, Floats, Floats, float]:

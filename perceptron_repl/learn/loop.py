@@ -60,7 +60,13 @@ def advance_plainly(task: Task, plan: Plan, state: State, record: Record) -> tup
 
 
 def take_steps(task: Task, plan: Plan, state: State) -> tuple[int, ...]:
-    weights, lag, step, updates, last_update = state.weights, state.lag, state.step, state.updates, state.last_update
+    weights, lag, step, updates, last_update = (
+        state.weights,
+        state.lag,
+        state.step,
+        state.updates,
+        state.last_update,
+    )
     next_look = first_look(plan, state)
     for turn in range(len(plan.visits)):
         row = visit(task, plan, turn)

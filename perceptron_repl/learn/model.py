@@ -180,7 +180,13 @@ class Outcome(NamedTuple):
 
 
 def task_for(
-    rows: Rows, labels: Ints, vectors: int, settings: Settings, margin: float, noise: Noise, gram: Gram | None = None
+    rows: Rows,
+    labels: Ints,
+    vectors: int,
+    settings: Settings,
+    margin: float,
+    noise: Noise,
+    gram: Gram | None = None,
 ) -> Task:
     """Make a task whose arrays are always of the same types, so that each loop is compiled only once."""
     gram, (starts, columns, values, width) = gram or Gram(), rows.sparse

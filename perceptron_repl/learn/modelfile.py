@@ -68,6 +68,7 @@ class Working(Struct):
 class Probabilities(Struct):
     slopes: tuple[Size, Size]
     floor: Annotated[float, Meta(gt=0, le=1)]
+    accuracy: float | None
 
 
 class Training(Struct):
@@ -139,7 +140,9 @@ def save(outcome: Outcome, path: files.Name, force: bool, values: Sequence[Label
         bias=one_or_each(model.biases),
         curve=curve,
         trees=trees,
-        working=Working(_packed(counted), model.unit.as_integer_ratio(), denominator, stated_scaling, model.noise),
+        working=Working(
+            _packed(counted), model.unit.as_integer_ratio(), denominator, stated_scaling, model.noise
+        ),
         probabilities=model.calibration and Probabilities(*model.calibration),
         fractions=model.in_fractions,
         settings=outcome.settings._asdict(),
@@ -147,7 +150,10 @@ def save(outcome: Outcome, path: files.Name, force: bool, values: Sequence[Label
         alpha=one_or_each(outcome.alpha),
     )
     encode = msgspec.json.Encoder(enc_hook=float).encode
-    lines = (b'  "%b": %b' % (name.encode(), encode(value)) for name, value in msgspec.structs.asdict(document).items())
+    lines = (
+        b'  "%b": %b' % (name.encode(), encode(value))
+        for name, value in msgspec.structs.asdict(document).items()
+    )
     files.write_bytes(path, [b"{\n", b",\n".join(lines), b"\n}\n"], force)
 
 
@@ -164,7 +170,15 @@ def load(name: files.Name) -> tuple[Outcome, list[Label]]:
             return _outcome(document), document.values
     except OSError as error:
         raise PerceptronError(f"Cannot read `{name}`: {error.strerror}.") from error
-    except (ValueError, TypeError, LookupError, OverflowError, RecursionError, zlib.error, msgspec.MsgspecError) as error:
+    except (
+        ValueError,
+        TypeError,
+        LookupError,
+        OverflowError,
+        RecursionError,
+        zlib.error,
+        msgspec.MsgspecError,
+    ) as error:
         raise PerceptronError(
             f"`{name}` is not a saved model, or its JSON is damaged ({error}). "
             "Train and save it again; to load data, use CSV or .xlsx."
@@ -216,7 +230,9 @@ def _migrate(document: EarlierDocument) -> None:
     _need({*document.categories, *document.flags} <= {*document.features}, "features")
     for at, name in enumerate(document.features):
         if values := document.categories.get(name):
-            document.kinds.append({"kind": "category", "values": values, "shares": old["means"][term:][: len(values)]})
+            document.kinds.append(
+                {"kind": "category", "values": values, "shares": old["means"][term:][: len(values)]}
+            )
         else:
             document.kinds.append({"kind": "flag" if name in document.flags else "number"})
             numbers.append(at)
@@ -256,7 +272,10 @@ def _schema(document: Document) -> Schema:
     _need(document.positive is not None or 2 < len(classes) <= MAX_CLASSES, "positive")
     if origin:
         places = {*origin.features, origin.label}
-        _need(len(places) == len(document.features) + 1 and 0 <= min(places) <= max(places) < origin.width, "origin")
+        _need(
+            len(places) == len(document.features) + 1 and 0 <= min(places) <= max(places) < origin.width,
+            "origin",
+        )
     positive = None if document.positive is None else classes.index(document.positive)
     label, left_out = _printable(document.label), _printable(document.left_out)
     schema = Schema(_encoder(document), label, _printable(classes), positive, left_out, origin)
@@ -272,9 +291,13 @@ def _settings(document: Document) -> Settings:
     return settings_from(**given)
 
 
-def _inputs(document: Document, encoder: Encoder, settings: Settings, stated_scaling: Any, denominator: int) -> Inputs:
+def _inputs(
+    document: Document, encoder: Encoder, settings: Settings, stated_scaling: Any, denominator: int
+) -> Inputs:
     curve, trees, scaling, back = document.curve, document.trees, None, encoder.column_of_term.argsort()
-    _need((settings.has_kernel, settings.kernel == "trees") == (curve is not None, trees is not None), "curve")
+    _need(
+        (settings.has_kernel, settings.kernel == "trees") == (curve is not None, trees is not None), "curve"
+    )
     if stated_scaling is not None:
         centres, spread = _array(stated_scaling, "scaling", 2, encoder.width)[:, back]
         _need((spread > 0).all(), "scaling")
@@ -287,7 +310,9 @@ def _inputs(document: Document, encoder: Encoder, settings: Settings, stated_sca
     if trees:
         shape = max(DEPTHS), settings.trees or USUAL_TREES
         columns = encoder.column_of_term[np.reshape(trees.terms, shape)]
-        return Inputs(scaling, 1, Forest(columns, _array(trees.thresholds, "trees", *shape), trees.leaf_value))
+        return Inputs(
+            scaling, 1, Forest(columns, _array(trees.thresholds, "trees", *shape), trees.leaf_value)
+        )
     return Inputs(scaling, denominator)
 
 
@@ -311,7 +336,9 @@ def _model(document: Document, schema: Schema, settings: Settings) -> Model:
     slopes = _array(curve.coefficients if curve else document.weights, "weights", schema.vectors, width)
     stated = np.column_stack([slopes, _array(document.bias, "bias", schema.vectors)])
     with np.errstate(all="ignore"):
-        if working and np.allclose(model.coefficients if model.planes is None else model.planes, stated, 1e-12, 0):
+        if working and np.allclose(
+            model.coefficients if model.planes is None else model.planes, stated, 1e-12, 0
+        ):
             return model
     inputs = _inputs(document, encoder, settings, curve and curve.scaling, 1)
     if working and not curve and (scaling := model.inputs.scaling) and scaling.texts:
@@ -329,6 +356,6 @@ def _outcome(document: Document) -> Outcome:
     model = dataclasses.replace(
         _model(document, schema, settings),
         in_fractions=document.fractions,
-        calibration=stated and Calibration(stated.slopes, stated.floor),
+        calibration=Calibration(*msgspec.structs.astuple(stated)) if stated else None,
     )
     return Outcome(model, settings, training.steps, training.updates, training.epoch, verdict, alpha)

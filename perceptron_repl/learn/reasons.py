@@ -38,7 +38,10 @@ def reasons(model: Model, point: Sequence[Cell]) -> Reasons:
     (predicted,), (scores,), _ = model.answer(row)
     towards, against = 1, 0
     if len(scores) > 2:
-        towards, against = predicted, int(np.where(np.arange(len(scores)) == predicted, -np.inf, scores).argmax())
+        towards, against = (
+            predicted,
+            int(np.where(np.arange(len(scores)) == predicted, -np.inf, scores).argmax()),
+        )
 
     def leads(terms: Floats) -> Floats:
         scores = model.class_scores(_rows(terms, encoder))
@@ -49,7 +52,10 @@ def reasons(model: Model, point: Sequence[Cell]) -> Reasons:
     causes, cause_of = _causes(point, terms, encoder)
     if model.planes is None:
         every = np.arange(len(causes))[:, None]
-        altered = (np.where(cause_of == every[part], average, terms) for part in pieces(len(causes), len(terms), 1 << 20))
+        altered = (
+            np.where(cause_of == every[part], average, terms)
+            for part in pieces(len(causes), len(terms), 1 << 20)
+        )
         effects = leads(terms[None]) - np.concatenate([np.empty(0), *map(leads, altered)])
     else:  # the same, without scoring a row for each; and a text's words then add up to its whole effect
         vectors = model.coefficients[:, :-1]
@@ -61,7 +67,9 @@ def reasons(model: Model, point: Sequence[Cell]) -> Reasons:
     return Reasons(int(predicted), int(towards), against, each, float(leads(average[None])[0]))
 
 
-def _causes(point: Sequence[Cell], terms: Floats, encoder: Encoder) -> tuple[list[tuple[str, Cell, str]], Ints]:
+def _causes(
+    point: Sequence[Cell], terms: Floats, encoder: Encoder
+) -> tuple[list[tuple[str, Cell, str]], Ints]:
     """List what can be a reason, and say which each column of the row belongs to. The rest come after them."""
     causes: list[tuple[str, Cell, str]] = []
     cause_of = np.full(len(terms), len(terms))
@@ -89,6 +97,8 @@ def strengths(model: Model, planes: Floats) -> Floats:
     encoder = model.schema.encoder
     if not (encoder.typical and len(encoder.typical.spreads) == len(encoder.dense)):
         return np.asarray(np.abs(planes[:, :-1]).max(axis=0))
-    shares = (np.full(each.width, 0.5) if each.is_open_ended else each.means for each in encoder.sparse.values())
+    shares = (
+        np.full(each.width, 0.5) if each.is_open_ended else each.means for each in encoder.sparse.values()
+    )
     spreads = np.concatenate([encoder.typical.spreads, *(np.sqrt(share * (1 - share)) for share in shares)])
     return np.asarray(np.abs(planes[:, :-1]).max(axis=0) * spreads[encoder.column_of_term])

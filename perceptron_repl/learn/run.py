@@ -68,7 +68,9 @@ class Run:
         self.seed = seed_or_fresh(seed) if settings.is_random else seed or 0
         self.schedule = Schedule(settings.order, data.targets, self.seed)
         self.start = (
-            _random_start(data.with_pairs if settings.pairs else data, self.seed) if isinstance(settings.start, str) else settings.start or ()
+            _random_start(data.with_pairs if settings.pairs else data, self.seed)
+            if isinstance(settings.start, str)
+            else settings.start or ()
         )
         self.form = form_for(data, settings, self.start, self.seed)
         self.state = self._first_state()
@@ -97,7 +99,10 @@ class Run:
             settings = settings._replace(order="cyclic")  # the listed rows are no longer the same ones
         if settings.form == "dual" or planes is None or not data.schema.encoder.is_drawable:
             return Run(data, settings, self.seed)
-        is_same_task = (data.schema.answers, data.schema.encoder.terms) == (self.form.schema.answers, self.form.schema.encoder.terms)
+        is_same_task = (data.schema.answers, data.schema.encoder.terms) == (
+            self.form.schema.answers,
+            self.form.schema.encoder.terms,
+        )
         start = tuple(planes.ravel().tolist()) if is_same_task and planes.any() else None
         return Run(data, settings._replace(start=start), self.seed)
 
@@ -129,7 +134,9 @@ class Run:
         state = self.state_at(after)
         vectors, width = len(state.weights), state.weights.shape[1] if with_weights else 2
         while state.step < last:
-            record = _record(min(last - state.step, 1 << 13, (1 << 20) // (vectors * width) + 1), vectors, width)
+            record = _record(
+                min(last - state.step, 1 << 13, (1 << 20) // (vectors * width) + 1), vectors, width
+            )
             before, (state, _) = state, self._block(state, len(record.facts), last, record=record)
             if not (taken := state.step - before.step):
                 return
@@ -144,7 +151,7 @@ class Run:
                 lead=leads,
                 rate=self.form.rates(record.figures[:taken, 2]),
                 signs=signs,
-                mistake=signs.any(axis=1),
+                mistake=np.asarray(signs.any(axis=1)),
                 updated=updated > 0,
                 weights=record.weights[: state.updates - before.updates],
             )
@@ -225,12 +232,19 @@ class Run:
         """Take up to `room` steps on the way to `last`, and say if the run has found itself at its end."""
         order, rows = self.schedule.order, len(self.data)
         is_recorded = record is not _NO_RECORD
-        advance, cost = _advance if is_recorded else loop_for(self.settings), step_cost(self.form.data, self.settings, is_recorded)
+        advance, cost = (
+            _advance if is_recorded else loop_for(self.settings),
+            step_cost(self.form.data, self.settings, is_recorded),
+        )
         advance.expect(cost * (last - state.step), may_end_soon=until_settled or self.settings.scans)
         budget = _COMPILED_BLOCK if advance.is_compiled else _INTERPRETED_BLOCK
         visits = self.schedule.after(state.step, min(room, budget // cost + 1, _MOST_STEPS_IN_BLOCK))
         task = self.form.task_for(state.weights, len(visits) + rows * len(state.pending))
-        is_far = task.rows.cells > _CACHED_CELLS and self.settings.order != "cyclic" and order.pick == loop.AS_GIVEN
+        is_far = (
+            task.rows.cells > _CACHED_CELLS
+            and self.settings.order != "cyclic"
+            and order.pick == loop.AS_GIVEN
+        )
         plan = Plan(
             visits,
             first_step=state.step,
@@ -272,7 +286,11 @@ def step_cost(data: Dataset, settings: Settings, is_recorded: bool = False) -> i
     trees = (settings.trees or USUAL_TREES) * (settings.kernel == "trees")
     terms = 1 if settings.has_kernel else data.rows.cells // len(data) + trees
     judging, adding = cost_of_row(terms, data.schema.vectors), len(data) if settings.has_kernel else terms
-    return judging * (1 + settings.scans * len(data) // 2) + adding // 2 + is_recorded * (3 * judging + 12 * adding)
+    return (
+        judging * (1 + settings.scans * len(data) // 2)
+        + adding // 2
+        + is_recorded * (3 * judging + 12 * adding)
+    )
 
 
 def _is_on_way(state: State, step: int, updates: int) -> bool:

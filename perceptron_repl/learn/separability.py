@@ -19,8 +19,6 @@ from perceptron_repl.learn.exact import ROUNDING
 _MOST_ZOOMS = 4
 
 
-
-
 MAX_SECONDS = 120
 _MOST_CELLS = 60_000_000  # a bigger program could not even be set up in time
 _MARGIN_EFFORT = 3_000_000_000  # iterations times cells: some seconds, and the same on a busy machine
@@ -151,10 +149,6 @@ def _run(solver: Any, vectors: Floats) -> Any:
     return solver.getModelStatus()
 
 
-
-
-
-
 class Separable(NamedTuple):
     constraints: Constraints
     weights: Floats  # that meet them
@@ -223,9 +217,6 @@ def _decide(constraints: Constraints) -> Separable | Inseparable | None:
     return None
 
 
-
-
-
 def meets_all(constraints: Constraints, weights: Floats) -> bool:
     """Verify that the weights meet every constraint: in floats where that is sure, else in fractions."""
     size = float(np.abs(weights).sum()) * (length_bound(constraints.points) + 1)
@@ -284,9 +275,6 @@ def _exactly_cancel(equations: Floats, shares: Floats) -> bool:
         table[solved], last_pivot, solved = pivot_row, pivot_row[column], solved + 1
     given = np.array(_as_whole_numbers(shares[free].tolist()), object)
     return bool(free) and all(total * last_pivot <= 0 for total in table[:solved, free] @ given)
-
-
-
 
 
 class Margins(NamedTuple):

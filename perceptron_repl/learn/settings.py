@@ -47,7 +47,7 @@ def _positive(value: object) -> float:
     return _within(value, 1 / MAX_MAGNITUDE, "a positive number")
 
 
-def _flag(value: Any) -> bool:
+def flag(value: Any) -> bool:
     if np.ndim(value) or value not in (True, False):
         raise PerceptronError(f"is on or off, not {value!r}")
     return bool(value)
@@ -83,20 +83,24 @@ _MARGIN = About(
     parse=numerals.parse_number,
     check=lambda value: _within(value, 0, "a number"),
 )
-_BATCH = About("", "add up each epoch's mistakes as one update", check=_flag)
+_BATCH = About("", "add up each epoch's mistakes as one update", check=flag)
 _KEEP = About("WHICH", "the last, pocket (best so far) or average weights", ("last", "pocket", "average"))
 _FORM = About("FORM", "primal, or dual: alpha and inner products", ("primal", "dual"))
 _KERNEL = About("KERNEL", "linear, or poly, rbf or trees for a curve", ("linear", "poly", "rbf", "trees"))
-_DEGREE = About("N", "of the poly kernel (2)", (), numerals.parse_whole, partial(count, least=1, most=MAX_DEGREE))
-_TREES = About("N", f"how many trees ({USUAL_TREES})", (), numerals.parse_whole, partial(count, least=1, most=MAX_TREES))
+_DEGREE = About(
+    "N", "of the poly kernel (2)", (), numerals.parse_whole, partial(count, least=1, most=MAX_DEGREE)
+)
+_TREES = About(
+    "N", f"how many trees ({USUAL_TREES})", (), numerals.parse_whole, partial(count, least=1, most=MAX_TREES)
+)
 _MULTICLASS = About("WHO", "who loses a row: the best rival, all, or one-vs-rest", tuple(MULTICLASS))
 _DECAY = About("WHEN", "the rate falls as 1/(1 + t), with each epoch or update", tuple(DECAYS))
-_CLIP = About("", "in training, pull far outliers in", check=_flag)
-_PAIRS = About("", "text also gives a term for each two neighbouring words", check=_flag)
+_CLIP = About("", "in training, pull far outliers in", check=flag)
+_PAIRS = About("", "text also gives a term for each two neighbouring words", check=flag)
 _GAMMA = About(
     "X", "of the rbf kernel (1 / (features * variance))", parse=numerals.parse_number, check=_positive
 )
-_SCALE = About("", "standardise the features; results stay in their own units", check=_flag)
+_SCALE = About("", "standardise the features; results stay in their own units", check=flag)
 
 
 class Settings(NamedTuple):
@@ -196,7 +200,9 @@ def settings_from(**given: Any) -> Settings:
 
 def _refuse_odd_mixes(settings: Settings) -> None:
     if settings.is_curved and settings.form == ("primal" if settings.has_kernel else "dual"):
-        raise PerceptronError(f"--kernel {settings.kernel} cannot go with --form {settings.form}. Leave --form out.")
+        raise PerceptronError(
+            f"--kernel {settings.kernel} cannot go with --form {settings.form}. Leave --form out."
+        )
     for name, kernel in (("degree", "poly"), ("gamma", "rbf"), ("trees", "trees")):
         if getattr(settings, name) is not None and settings.kernel != kernel:
             raise PerceptronError(

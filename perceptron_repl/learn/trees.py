@@ -32,7 +32,7 @@ class Forest(NamedTuple):
     @property
     def depths(self) -> Ints:
         trees = self.columns.shape[1]
-        return np.array(DEPTHS)[np.arange(trees) * len(DEPTHS) // trees]
+        return np.take(DEPTHS, np.arange(trees) * len(DEPTHS) // trees)
 
     @property
     def leaf_count(self) -> int:
@@ -74,6 +74,7 @@ def draw(rows: Rows, labels: Ints, encoder: Encoder, trees: int, seed: int) -> F
         rows, labels = rows.take(sample), labels[sample]
     # The cells of each feature in turn, as their rows, their columns and their values.
     every_row = np.arange(rows.height)
+    cells: list[tuple[Ints, Ints, Floats]]
     cells = [(every_row, np.full(rows.height, at), values) for at, values in enumerate(rows.dense.T)]
     cells += [_cells_in(rows.sparse, span, len(encoder.dense)) for span in encoder.spans.values()]
     groups = [_bands(values) for values in rows.dense.T] + [each[1] for each in cells[len(encoder.dense) :]]

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from perceptron_repl import progress
 from perceptron_repl.data.arrays import Floats, Mask
 from perceptron_repl.data.dataset import Dataset
 from perceptron_repl.data.generate import samples
 from perceptron_repl.data.randomness import seed_or_fresh
 from perceptron_repl.errors import PerceptronError
-from perceptron_repl import progress
 from perceptron_repl.learn.evaluate import evaluate
 from perceptron_repl.learn.run import Run
 from perceptron_repl.learn.settings import Settings

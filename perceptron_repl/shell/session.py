@@ -36,12 +36,16 @@ def prompt_text(workspace: Workspace) -> str:
 def _is_query_in_words(workspace: Workspace, line: str) -> bool:
     """A command's name wins, unless a feature has that name too and is being given a value."""
     encoder, first_word = workspace.schema.encoder, (command.raw_words(line) or [""])[0]
-    is_given_value = line[len(first_word) :].lstrip().startswith(("=", ",")) and not query.is_all_text(encoder)
+    is_given_value = line[len(first_word) :].lstrip().startswith(("=", ",")) and not query.is_all_text(
+        encoder
+    )
     if first_word.lower() in ("?", *command.COMMANDS) and not is_given_value:
         return False
     # Where any words would do, a lone one that is nearly a command's name is more likely a slip.
     if query.is_all_text(encoder) and line.isalpha() and nearest(line.lower(), command.COMMANDS):
-        raise PerceptronError(f'{suggestion(line.lower(), command.COMMANDS)} To ask about the word, type "{line}".')
+        raise PerceptronError(
+            f'{suggestion(line.lower(), command.COMMANDS)} To ask about the word, type "{line}".'
+        )
     return query.is_query(line, encoder)
 
 
@@ -60,7 +64,9 @@ def _run_unless_sentence(workspace: Workspace, line: str) -> Result:
     is_plain_words = bool(given) and not re.search(r"""["'/\\]|\w\.\w|\s-""", line)
     hint = f'To ask about a sentence that starts with `{name}`, put it in "quotes".'
     if is_plain_words and name.lower() in ("save", "export", "add"):  # which would take any words
-        raise PerceptronError(f"That could be a command or a sentence. {hint} For the command, quote what follows it.")
+        raise PerceptronError(
+            f"That could be a command or a sentence. {hint} For the command, quote what follows it."
+        )
     try:
         return _run_command(workspace, line)
     except PerceptronError as error:
@@ -119,7 +125,9 @@ def all_or_nothing(workspace: Workspace) -> Iterator[None]:
             raise
         # A library that cannot be mapped, or a thread that cannot start, is out of memory too.
         if isinstance(error, MemoryError) or re.search("map segment|start new thread|bad_alloc", str(error)):
-            raise PerceptronError("There is not enough memory for that. Use fewer rows or features.") from error
+            raise PerceptronError(
+                "There is not enough memory for that. Use fewer rows or features."
+            ) from error
         raise PerceptronError(
             f"That met a fault in the program ({type(error).__name__}: {error}). Your work is as it was."
         ) from error

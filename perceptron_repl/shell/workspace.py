@@ -29,7 +29,9 @@ class Work(NamedTuple):
     def query_point(self) -> list[float] | None:
         """Return the last query as a point to draw."""
         encoder = self.data and self.data.schema.encoder
-        return encoder.points(encoder.from_cells([self.query]))[0].tolist() if encoder and self.query else None
+        return (
+            encoder.points(encoder.from_cells([self.query]))[0].tolist() if encoder and self.query else None
+        )
 
     @property
     def cells(self) -> int:

@@ -5,8 +5,8 @@ from itertools import chain
 
 import numpy as np
 
-from perceptron_repl.data.encoder import Encoder
 from perceptron_repl.data.arrays import Floats, pieces
+from perceptron_repl.data.encoder import Encoder
 from perceptron_repl.data.numerals import number
 from perceptron_repl.learn.evaluate import Evaluation
 from perceptron_repl.learn.model import Prediction
@@ -22,7 +22,10 @@ def answer(screen: Screen, names: tuple[str, ...], prediction: Prediction, fract
     """Word the answer to one query: its class, how sure it is if that is known, and its score."""
     (code,), (scores,), probabilities = prediction
     colour = None if len(names) > 2 else BLUE if code else ORANGE
-    parts = [screen.paint(names[code], colour, bold=True), f"score {number(prediction.score[0], 6, fractions)}"]
+    parts = [
+        screen.paint(names[code], colour, bold=True),
+        f"score {number(prediction.score[0], 6, fractions)}",
+    ]
     if probabilities is None:
         figures = [number(score, 6, fractions) for score in scores]
     else:
@@ -44,13 +47,19 @@ def _chance(probability: float) -> str:
 def outside_range(encoder: Encoder, feature: int, what: str) -> str:
     """Say that a number is far from those in training. `what` follows its name."""
     assert encoder.typical
-    low, high = (number(each[encoder.dense[feature]]) for each in (encoder.typical.lows, encoder.typical.highs))
-    return f"{encoder.names[feature]}{what} far outside its range in training, {low} to {high}. Check its unit."
+    low, high = (
+        number(each[encoder.dense[feature]]) for each in (encoder.typical.lows, encoder.typical.highs)
+    )
+    return (
+        f"{encoder.names[feature]}{what} far outside its range in training, {low} to {high}. Check its unit."
+    )
 
 
 def why(screen: Screen, names: tuple[str, ...], found: Reasons) -> list[str]:
     towards, against = names[found.towards], names[found.against]
-    each_way = ([each for each in found.each if sign * each.effect > 0][:_MOST_REASONS_EACH_WAY] for sign in (1, -1))
+    each_way = (
+        [each for each in found.each if sign * each.effect > 0][:_MOST_REASONS_EACH_WAY] for sign in (1, -1)
+    )
     shown = sorted(chain(*each_way), key=lambda each: -abs(each.effect))
     measure = "score" if len(names) == 2 else f"lead of {towards} over {against}"
     lead = f"For the average row, the {measure} is {number(found.average, 4)}."
@@ -69,29 +78,42 @@ def why(screen: Screen, names: tuple[str, ...], found: Reasons) -> list[str]:
     head, *lines = screen.table([heads, *rows], left=3)
     room, block = min(screen.width - width(head) - 3, 20), "#" if screen.ascii else "█"
     painted = (
-        screen.paint(block * round(room * abs(each.effect / shown[0].effect)), BLUE if each.effect > 0 else ORANGE)
+        screen.paint(
+            block * round(room * abs(each.effect / shown[0].effect)), BLUE if each.effect > 0 else ORANGE
+        )
         for each in shown
     )
     table = [f"{line}  {bar}".rstrip() for line, bar in zip(lines, painted, strict=True)]
     return [*screen.wrap(f"{lead} These moved it most:"), head, *table]
 
 
-def predictions(screen: Screen, labels: list[str | None], scores: Floats, chances: Floats | None) -> Iterator[str]:
+def predictions(
+    screen: Screen, labels: list[str | None], scores: Floats, chances: Floats | None
+) -> Iterator[str]:
     names = {label: screen.spell(label or "(missing)") for label in {*labels, "predicted"}}
     size, digits = max(map(width, names.values())), max(3, len(str(len(labels))))
     names = {label: pad(name, size, left=True) for label, name in names.items()}
-    yield screen.paint(f"{'row':>{digits}}  {names['predicted']}  {' sure  ' * (chances is not None)}score", bold=True)
+    yield screen.paint(
+        f"{'row':>{digits}}  {names['predicted']}  {' sure  ' * (chances is not None)}score", bold=True
+    )
     for piece in pieces(len(labels), 4):
         figures = list(map(number, scores[piece].tolist()))
         if chances is not None:
-            figures = [f"{_chance(each):>5}  {score}" for each, score in zip(chances[piece].tolist(), figures, strict=True)]
+            figures = [
+                f"{_chance(each):>5}  {score}"
+                for each, score in zip(chances[piece].tolist(), figures, strict=True)
+            ]
         rows = zip(range(1, len(labels) + 1)[piece], labels[piece], figures, strict=True)
-        yield "\n".join(f"{row:{digits}}  {names[label]}  {text if label else ''}".rstrip() for row, label, text in rows)
+        yield "\n".join(
+            f"{row:{digits}}  {names[label]}  {text if label else ''}".rstrip() for row, label, text in rows
+        )
 
 
 def accuracy(screen: Screen, name: str, counts: Evaluation) -> list[str]:
     right = f"{counts.rows - counts.wrong:,} of {counted(counts.rows, 'row')}"
-    lines = screen.wrap(f"Accuracy on {name}: {percent(counts.accuracy)}, {right}.", baseline(counts), *auc(counts))
+    lines = screen.wrap(
+        f"Accuracy on {name}: {percent(counts.accuracy)}, {right}.", baseline(counts), *auc(counts)
+    )
     is_two_sided = len(counts.answers) == 2
     order = [1, 0] if is_two_sided else list(range(len(counts.answers)))
     names = [counts.answers[place] for place in order]
@@ -105,7 +127,9 @@ def accuracy(screen: Screen, name: str, counts: Evaluation) -> list[str]:
         ]
         for name, row in zip(names, counts.counts[np.ix_(order, order)].tolist(), strict=True)
     ]
-    grid = screen.table([["" if is_two_sided else "predicted:", "recall", "precision", *heads], *rows], left=1)
+    grid = screen.table(
+        [["" if is_two_sided else "predicted:", "recall", "precision", *heads], *rows], left=1
+    )
     return lines + (grid if is_two_sided or width(grid[0]) <= screen.width else _by_class(screen, counts))
 
 
@@ -115,7 +139,9 @@ def _by_class(screen: Screen, counts: Evaluation) -> list[str]:
         line = counts.counts[names.index(name)]
         wrong = np.where(np.array(names) == name, 0, line)
         taken_for = f"{screen.shorten(names[wrong.argmax()], 20)} ({wrong.max():,})" if wrong.any() else ""
-        rows.append([screen.shorten(name, 20), taken_for, f"{line.sum():,}", *_recall_and_precision(counts, name)])
+        rows.append(
+            [screen.shorten(name, 20), taken_for, f"{line.sum():,}", *_recall_and_precision(counts, name)]
+        )
     return screen.table(rows, left=2)
 
 
@@ -132,7 +158,11 @@ def shares(title: str, by_class: dict[str, float]) -> str:
 
 
 def auc(counts: Evaluation) -> list[str]:
-    return [] if counts.auc is None else [f"AUC: {counts.auc:.3f}, where 0.5 is a guess and 1 is a perfect ranking."]
+    return (
+        []
+        if counts.auc is None
+        else [f"AUC: {counts.auc:.3f}, where 0.5 is a guess and 1 is a perfect ranking."]
+    )
 
 
 def baseline(counts: Evaluation) -> str:

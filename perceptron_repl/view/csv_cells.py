@@ -1,6 +1,7 @@
 """The cells and lines of CSV that is safe to open in a spreadsheet."""
 
 from collections.abc import Iterable, Sequence
+from itertools import count
 
 from perceptron_repl.data import strings
 from perceptron_repl.data.arrays import Floats
@@ -40,3 +41,17 @@ def lines(*columns: list[str]) -> str:
 
 def header(*heads: str) -> str:
     return ",".join(map(text, heads)) + "\n"
+
+
+def distinct(heads: Sequence[str], own: Iterable[str]) -> list[str]:
+    """Number each heading that an added column has too, or one before it."""
+    taken, wanted, named = set(map(strings.key, own)), set(map(strings.key, heads)), []
+    for head in heads:
+        if strings.key(head) in taken:
+            numbered = (f"{head}_{number}" for number in count(1))
+            head = next(
+                name for name in numbered if all(strings.key(name) not in each for each in (taken, wanted))
+            )
+        taken.add(strings.key(head))
+        named.append(head)
+    return named

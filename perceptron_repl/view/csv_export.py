@@ -1,13 +1,11 @@
 """Data and predictions as CSV."""
 
 from collections.abc import Iterator, Sequence
-from itertools import count
 from typing import Any
 
 import numpy as np
 
 from perceptron_repl import progress
-from perceptron_repl.data import strings
 from perceptron_repl.data.arrays import Floats, Ints, Mask, pieces
 from perceptron_repl.data.dataset import Dataset
 from perceptron_repl.data.features import Feature, Flag, Number, SparseNumbers
@@ -58,7 +56,7 @@ class PredictionSheet:
         self.features, self.rows = list(features), 0
         self.names = Cells.of([*map(csv_cells.text, answers), ""])
         own = [*_OWN_HEADS, *(f"p_{answer}" for answer in answers if with_probabilities)]
-        carried = _distinct([*map(first.title, self.others), *features.values()], own)
+        carried = csv_cells.distinct([*map(first.title, self.others), *features.values()], own)
         self.heads = [own[0], *carried, *own[1:]]
 
     def lines(self, table: Table, picks: Ints, scores: Floats, probabilities: Floats | None) -> Iterator[str]:
@@ -89,20 +87,6 @@ def _shares(shares: Floats, is_answered: Mask) -> Cells:
         letters[:, place] = digit + ord("0")
     sizes = np.broadcast_to(8 * is_answered[:, None], shares.shape)
     return Cells(letters.ravel(), 9 * np.arange(shares.size).reshape(shares.shape), sizes)
-
-
-def _distinct(heads: list[str], own: list[str]) -> list[str]:
-    """Number each heading that an added column has too, or one before it."""
-    taken, wanted, distinct = set(map(strings.key, own)), set(map(strings.key, heads)), []
-    for head in heads:
-        if strings.key(head) in taken:
-            numbered = (f"{head}_{number}" for number in count(1))
-            head = next(
-                name for name in numbered if all(strings.key(name) not in each for each in (taken, wanted))
-            )
-        taken.add(strings.key(head))
-        distinct.append(head)
-    return distinct
 
 
 def _blocks(table: Table) -> list[tuple[slice, Cells | None]]:

@@ -5,14 +5,14 @@ from collections.abc import Callable
 import numpy as np
 
 from perceptron_repl.data.arrays import Floats, Ints
-from perceptron_repl.data.query import texts
 from perceptron_repl.data.encoder import Typical
 from perceptron_repl.data.numerals import number
+from perceptron_repl.data.query import texts
+from perceptron_repl.data.text import Text
 from perceptron_repl.learn.kernels import Support
+from perceptron_repl.learn.model import Model, Outcome
 from perceptron_repl.learn.reasons import strengths
 from perceptron_repl.learn.trees import Forest
-from perceptron_repl.data.text import Text
-from perceptron_repl.learn.model import Model, Outcome
 from perceptron_repl.view.text import FULL_DIGITS, Screen, total, vector, width
 from perceptron_repl.view.verdicts import verdict
 from perceptron_repl.wording import counted, listing
@@ -72,7 +72,9 @@ def written_out(screen: Screen, outcome: Outcome, gram: Floats | None, every_wei
     model, fractions = outcome.model, outcome.model.in_fractions
     if model.planes is None:
         lines = screen.wrap(*_curve(model))
-    elif model.schema.encoder.width > _MOST_TERMS_OF_TEXT and texts(model.schema.encoder) and not every_weight:
+    elif (
+        model.schema.encoder.width > _MOST_TERMS_OF_TEXT and texts(model.schema.encoder) and not every_weight
+    ):
         lines = _strongest_words(screen, model, model.planes)
     elif model.schema.encoder.width > _MOST_TERMS_IN_EQUATION:
         lines = _table(screen, model, model.planes, every_weight)
@@ -110,7 +112,10 @@ def _made_of(model: Model) -> str:
 def _curve(model: Model) -> list[str]:
     biases = listing(number(bias, FULL_DIGITS, model.in_fractions) for bias in model.biases)
     if isinstance(layer := model.inputs.layer, Support):
-        return [f"score = sum of alpha*y*K(x, z) over {_made_of(model)} z, plus b", f"K(x, z) = {layer.kernel}, b = {biases}"]
+        return [
+            f"score = sum of alpha*y*K(x, z) over {_made_of(model)} z, plus b",
+            f"K(x, z) = {layer.kernel}, b = {biases}",
+        ]
     return [
         f"score = w.x + b, where x is the {counted(model.schema.encoder.width, 'term')} and {_made_of(model)}",
         f"b = {biases}. A single weight says little here; `why` shows what moves an answer.",
@@ -125,8 +130,12 @@ def _strongest_words(screen: Screen, model: Model, planes: Floats) -> list[str]:
     for at, feature in encoder.sparse.items():
         if isinstance(feature, Text):
             lines.append(screen.paint(f"The strongest words in {feature.name}, for each class:", bold=True))
-            for name, weights in zip(names, by_class[:, len(encoder.dense) :][:, encoder.spans[at]], strict=True):
-                best = [term for term in np.argsort(-weights)[: 15 if len(names) <= 4 else 5] if weights[term] > 0]
+            for name, weights in zip(
+                names, by_class[:, len(encoder.dense) :][:, encoder.spans[at]], strict=True
+            ):
+                best = [
+                    term for term in np.argsort(-weights)[: 15 if len(names) <= 4 else 5] if weights[term] > 0
+                ]
                 lines += screen.wrap(f"  {name}: {', '.join(map(feature.wording, best))}")
     if others := [at for at in range(len(encoder.features)) if at not in texts(encoder)]:
         terms = np.flatnonzero(np.isin(np.sort(encoder.feature_of), others))
@@ -159,7 +168,9 @@ def _boundary(model: Model, plane: list[float]) -> str:
     return f"The line is {names[1]} = {line}: {parts}."
 
 
-def _table(screen: Screen, model: Model, planes: Floats, every_weight: bool, among: Ints | None = None) -> list[str]:
+def _table(
+    screen: Screen, model: Model, planes: Floats, every_weight: bool, among: Ints | None = None
+) -> list[str]:
     """List the weights, with the terms that move the scores most first."""
     terms, strength = model.schema.encoder.terms, strengths(model, planes)
     among = np.arange(len(terms)) if among is None else among

@@ -41,13 +41,17 @@ def notes(done: Fit, asked: str, leaks: list[str], outliers: list[Outlier]) -> l
         cells = (f"{each.feature} = {number(each.value)} in row {each.row + 1:,}" for each in outliers)
         lines.append(f"Far from all other values, and pulled in for training: {listing(cells, 3)}.")
     is_balanced = done.run.settings.order == "balanced"
-    return [*lines, *_leaks(done.run.data, leaks), *([] if is_balanced else _what_to_try(done.held_out, asked))]
+    return [
+        *lines,
+        *_leaks(done.run.data, leaks),
+        *([] if is_balanced else _what_to_try(done.held_out, asked)),
+    ]
 
 
 def _how_tested(folds: Folds) -> list[str]:
-    line = f"The rows were dealt into {folds.count} folds at random."
+    line = f"The rows were dealt into {folds.fold_count} folds at random."
     if folds.in_time_order:
-        line = f"The rows are in time order, so they were tested in {folds.count} consecutive blocks."
+        line = f"The rows are in time order, so they were tested in {folds.fold_count} consecutive blocks."
     copies = f"Found {counted(folds.copies, 'copied row')}; copies stayed in one fold."
     return [line, copies] if folds.copies else [line]
 

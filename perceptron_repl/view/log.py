@@ -10,8 +10,7 @@ from perceptron_repl.data.arrays import Floats, Ints
 from perceptron_repl.data.dataset import Schema
 from perceptron_repl.data.numerals import number
 from perceptron_repl.learn.loop import State
-from perceptron_repl.learn.run import Run
-from perceptron_repl.learn.run import Steps
+from perceptron_repl.learn.run import Run, Steps
 from perceptron_repl.view.text import ORANGE, Screen, pad, width
 
 MOST_STEPS, MOST_UPDATES = 10_000, 50  # past these, only the ends are shown unless more is asked for
@@ -110,7 +109,11 @@ def _numbers(head: str, values: Floats, digits: int, fractions: bool) -> _Column
 def weight_names(schema: Schema, names: Sequence[str] = ()) -> list[str]:
     """Name the weights of each vector in turn: `names`, or else one for each term, and then the bias."""
     if not (names or schema.encoder.is_drawable):
-        names = [term.rpartition(":")[2] for term in schema.encoder.terms] if len(schema.features) == 1 else schema.encoder.terms
+        names = (
+            [term.rpartition(":")[2] for term in schema.encoder.terms]
+            if len(schema.features) == 1
+            else schema.encoder.terms
+        )
         names = schema.encoder.terms if "b" in names else names
     names = names or [f"w{term + 1}" for term in range(schema.encoder.width)]
     owners = [""] if schema.vectors == 1 else [f"{name}." for name in schema.answers]
@@ -126,12 +129,18 @@ def logs_every_weight(run: Run, most: int) -> bool:
 
 def weight_columns(run: Run, steps: Steps, most_rows: int) -> dict[str, Floats]:
     """Return the weights or alphas, and the bias, after each update. Past `most_rows`, only the row's own alpha."""
-    schema, rows, is_whole = run.form.schema, len(run.data), steps.weights.shape[1:] == run.state.weights.shape
+    schema, rows, is_whole = (
+        run.form.schema,
+        len(run.data),
+        steps.weights.shape[1:] == run.state.weights.shape,
+    )
     if run.settings.form != "dual" and not is_whole:
         return {}
     values, alphas = run.form.logged(steps.weights), []
     if run.settings.form == "dual":
-        alphas = [f"alpha{row + 1}" for row in range(rows)] if is_whole and rows <= most_rows else ["alpha[row]"]
+        alphas = (
+            [f"alpha{row + 1}" for row in range(rows)] if is_whole and rows <= most_rows else ["alpha[row]"]
+        )
         if is_whole and rows > most_rows:
             own = values[np.arange(len(values)), :, steps.row[steps.updated]]
             values = np.stack([own, values[..., -1]], axis=-1)
@@ -152,11 +161,15 @@ def score_name(run: Run) -> str:
 def _feature_column(screen: Screen, run: Run, head: str, feature: int, rows: Ints, digits: int) -> _Column:
     encoder = run.data.schema.encoder
     if feature in encoder.dense:
-        return _numbers(head, run.data.rows.dense[rows, encoder.dense[feature]], digits, run.form.in_fractions)
+        return _numbers(
+            head, run.data.rows.dense[rows, encoder.dense[feature]], digits, run.form.in_fractions
+        )
     kind = encoder.features[feature]
     cells = kind.cells(encoder.column(run.data.values, feature).take(rows))
     most = 24 if kind.is_open_ended else 12
-    return _Column(head, [screen.shorten(kind.show(cell), most) for cell in cells], np.arange(len(cells)), True)
+    return _Column(
+        head, [screen.shorten(kind.show(cell), most) for cell in cells], np.arange(len(cells)), True
+    )
 
 
 def _update_column(run: Run, steps: Steps, names: list[str], style: _Style) -> _Column:
@@ -165,7 +178,14 @@ def _update_column(run: Run, steps: Steps, names: list[str], style: _Style) -> _
         return _Column("", ["", "!"], steps.mistake.astype(int))
     if len(names) > 2:
         used, picks = np.unique(steps.signs, axis=0, return_inverse=True)
-        moves = ([f"{mark}{names[at]}" for sign, mark in ((1, "+"), (-1, "-")) for at in np.flatnonzero(signs == sign)] for signs in used)
+        moves = (
+            [
+                f"{mark}{names[at]}"
+                for sign, mark in ((1, "+"), (-1, "-"))
+                for at in np.flatnonzero(signs == sign)
+            ]
+            for signs in used
+        )
         texts = [" ".join(each if len(each) <= 3 else [*each[:2], "..."]) for each in moves]
         return _Column("update", texts, picks, True)
     used, picks = np.unique(steps.mistake * (2 + np.sign(steps.lead).astype(int)), return_inverse=True)
@@ -254,7 +274,9 @@ def last_updates(screen: Screen, run: Run, count: int) -> list[str]:
     """Make a narrow table of where each update was made, and the weights that it led to if there is room."""
     now, schema, fractions = run.state, run.data.schema, run.form.in_fractions
     first = run.state_at(updates=max(0, now.updates - max(count, 0))).step
-    stretches = [steps.only(steps.updated) for steps in run.replay(first, now.last_update, logs_every_weight(run, 7))]
+    stretches = [
+        steps.only(steps.updated) for steps in run.replay(first, now.last_update, logs_every_weight(run, 7))
+    ]
     if not stretches:
         return []
     steps = Steps._make(map(np.concatenate, zip(*stretches, strict=True)))

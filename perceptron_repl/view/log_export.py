@@ -6,10 +6,10 @@ import numpy as np
 
 from perceptron_repl import progress
 from perceptron_repl.data.arrays import Ints
+from perceptron_repl.data.limits import MOST_TERMS_LISTED
 from perceptron_repl.learn.run import Run
 from perceptron_repl.view import csv_cells
 from perceptron_repl.view.log import logs_every_weight, weight_columns
-from perceptron_repl.data.limits import MOST_TERMS_LISTED
 
 
 def log_sheet(run: Run) -> Iterator[str]:
@@ -49,4 +49,7 @@ def _feature(run: Run, feature: int, rows: Ints) -> list[str]:
     if feature in encoder.dense:
         return csv_cells.numbers(run.data.rows.dense[rows, encoder.dense[feature]])
     kind = encoder.features[feature]
-    return [csv_cells.text(kind.show(cell)) for cell in kind.cells(encoder.column(run.data.values, feature).take(rows))]
+    return [
+        csv_cells.text(kind.show(cell))
+        for cell in kind.cells(encoder.column(run.data.values, feature).take(rows))
+    ]

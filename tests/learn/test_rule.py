@@ -5,10 +5,10 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from conftest import FIXTURES
+from conftest import HAS_NUMBA, FIXTURES
 from reference import Reference, degree_two
 
-from perceptron_repl.learn import jit
+from perceptron_repl.learn import compile
 from perceptron_repl.learn.order import ORDERS
 
 UNITS = ["1", "0.1", "0.5", "0.001", "1000", "100000", "1/3", "2/7", "0.0000000001"]
@@ -72,10 +72,10 @@ def test_every_step_is_the_one_on_paper(shell, order, batch):
             drawn = vectors_of(shell.json(f"train 0 {options} --seed {seed}")).ravel().tolist()
             settings["start"] = [Fraction(str(value)) for value in drawn]
             assert all(abs(value) <= 0.5 and 100 % value.denominator == 0 for value in settings["start"])
-        with jit.forced(compiled=False):
+        with compile.forced(compiled=False):
             result = shell.json(f"train 40 {options} --seed {seed}")
-        if jit.is_available():
-            with jit.forced(compiled=True):
+        if HAS_NUMBA:
+            with compile.forced(compiled=True):
                 assert shell.json(f"train 40 {options} --seed {seed}") == result
         assert_matches(result, Reference(points, labels, classes, **settings), order, keep, (points, options))
 
@@ -109,7 +109,7 @@ def test_one_long_decimal_does_not_stall_the_run(shell):
 def test_a_long_run_in_between_changes_nothing(shell):
     shell.typed([((2.5, 0.2), "-1"), ((3, 1.9), "-1"), ((2, 1.6), "+1"), ((0.3333333333, 0.7), "+1")])
     first = shell.json("train 100 --order cyclic --rate 1")
-    again = shell.json(f"train {50_000_000 if jit.is_available() else 50_000}", "goto 100")
+    again = shell.json(f"train {50_000_000 if HAS_NUMBA else 50_000}", "goto 100")
     for result in (first, again):
         assert (result["updates"], result["weights"], result["bias"]) == (8, [-2.5, 3.9], 0)
 

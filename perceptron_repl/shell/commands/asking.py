@@ -3,14 +3,12 @@
 import re
 from typing import Any
 
-import numpy as np
-
 from perceptron_repl.data import query as queries
 from perceptron_repl.data import strings
 from perceptron_repl.data.dataset import Origin
 from perceptron_repl.data.numerals import Ratio
-from perceptron_repl.learn.audit import far_outside
 from perceptron_repl.errors import PerceptronError
+from perceptron_repl.learn.audit import far_outside
 from perceptron_repl.learn.evaluate import evaluate
 from perceptron_repl.learn.reasons import reasons
 from perceptron_repl.shell.command import FILES, Parameter, Result, command
@@ -46,7 +44,9 @@ def query(workspace: Workspace, line: str) -> Result:
     row = encoder.encode(encoder.from_cells([point]))
     prediction = model.answer(row)
     if model.calibration:
-        notes += tuple(answers.outside_range(encoder, at, f"={point[at]:g} is") for at in far_outside(row.dense, encoder))
+        notes += tuple(
+            answers.outside_range(encoder, at, f"={point[at]:g} is") for at in far_outside(row.dense, encoder)
+        )
     workspace.now = workspace.now._replace(query=point)
     fields: dict[str, Any] = {
         "label": names[prediction.classes[0]],
@@ -58,7 +58,10 @@ def query(workspace: Workspace, line: str) -> Result:
     if notes:
         fields["notes"] = notes
     fractions = model.in_fractions or any(isinstance(cell, Ratio) for cell in point)
-    return Result(lambda: fields, lambda screen: [answers.answer(screen, names, prediction, fractions), *screen.wrap(*notes)])
+    return Result(
+        lambda: fields,
+        lambda screen: [answers.answer(screen, names, prediction, fractions), *screen.wrap(*notes)],
+    )
 
 
 @command("why", "what swayed the last query")
@@ -76,7 +79,9 @@ def why(workspace: Workspace) -> Result:
         "towards": names[found.towards],
         "against": names[found.against],
         "average": found.average,
-        "reasons": [{"feature": each.name, "value": each.value, "effect": each.effect} for each in found.each],
+        "reasons": [
+            {"feature": each.name, "value": each.value, "effect": each.effect} for each in found.each
+        ],
     }
     return Result(lambda: fields, lambda screen: answers.why(screen, names, found))
 
@@ -86,7 +91,7 @@ def show_model(workspace: Workspace, all: bool = False) -> Result:
     """Show the equation or the strongest weights, and the settings; in dual form, alpha and Gram too."""
     outcome, run = workspace.outcome, workspace.now.run
     gram = run.form.gram() if run and len(run.data) <= _MOST_GRAM_ROWS else None
-    extra = {"gram": None if gram is None else gram.tolist(), "features": outcome.model.schema.features}
+    extra = {"gram": None if gram is None else gram.tolist(), "features": outcome.model.schema.encoder.input_names}
     return Result(
         lambda: outcome_fields(outcome, every_weight=all) | extra,
         lambda screen: equation.written_out(screen, outcome, gram, all),

@@ -3,12 +3,11 @@
 from perceptron_repl.data.randomness import seed_or_fresh
 from perceptron_repl.learn import audit, fitting
 from perceptron_repl.learn.evaluate import guessing
-from perceptron_repl.learn.run import Run
 from perceptron_repl.shell.command import Parameter, Result, choice, command
 from perceptron_repl.shell.commands.parameters import SETTING
 from perceptron_repl.shell.commands.results import outcome_fields
 from perceptron_repl.shell.workspace import Workspace
-from perceptron_repl.view import fit_report, verdicts
+from perceptron_repl.view import fit_report
 from perceptron_repl.view.closing import plot_above
 from perceptron_repl.view.plot.scene import Scene
 from perceptron_repl.view.text import Screen
@@ -42,7 +41,9 @@ def fit(
     def text(screen: Screen) -> list[str]:
         lines = screen.wrap(*fit_report.figures(done), *notes, f"To repeat its weights: `{line}`")
         is_flat = len(data.schema.features) == len(data.schema.encoder.dense) <= 2
-        return [*lines, *plot_above(screen, Scene(data, run.model), lines)[: -len(lines)]] if is_flat else lines
+        return (
+            [*lines, *plot_above(screen, Scene(data, run.model), lines)[: -len(lines)]] if is_flat else lines
+        )
 
     extra = {
         "cv_accuracy": held_out and held_out.accuracy,

@@ -14,11 +14,11 @@ from perceptron_repl.data.arrays import Floats, Ints
 from perceptron_repl.data.dataset import Schema
 from perceptron_repl.data.query import texts
 from perceptron_repl.errors import PerceptronError
-from perceptron_repl.shell.commands.results import by_class
 from perceptron_repl.learn.audit import far_outside
 from perceptron_repl.learn.model import Model
 from perceptron_repl.shell.command import FILES, Parameter, Result, command
 from perceptron_repl.shell.commands.loading import READING, check_source
+from perceptron_repl.shell.commands.results import by_class
 from perceptron_repl.shell.workspace import Workspace
 from perceptron_repl.tables import catalog
 from perceptron_repl.tables.options import Options
@@ -61,24 +61,30 @@ class _Predictions:
 
     def __init__(self, model: Model, options: Options, draft: IO[str] | None) -> None:
         self.model, self.options, self.draft, self.is_ascii = model, options, draft, True
-        self.parts: list[tuple[Ints, Floats, Floats]] = []  # classes, scores and probabilities; -1 is no answer
+        self.parts: list[
+            tuple[Ints, Floats, Floats]
+        ] = []  # classes, scores and probabilities; -1 is no answer
         self.far: Counter[int] = Counter()  # by feature, the rows far outside its range in training
 
     def add(self, table: Table) -> None:
-        from perceptron_repl.tables.second_file import SecondFile
+        from perceptron_repl.tables.match import SecondFile
 
         schema = self.model.schema
         if not self.parts:
             self.file = SecondFile(table, schema, self.options)
             features = dict(zip(self.file.found.features, schema.features, strict=True))
-            self.sheet = csv_export.PredictionSheet(table, features, schema.answers, self.model.calibration is not None)
+            self.sheet = csv_export.PredictionSheet(
+                table, features, schema.answers, self.model.calibration is not None
+            )
         values, lacking = self.file.read(table)
         prediction = self.model.answer(values)
         picks, scores, chances = prediction.classes, prediction.score.copy(), prediction.probabilities
         picks[lacking], scores[lacking] = -1, np.nan
         if chances is not None:
             chances[lacking] = np.nan
-            self.far.update({at: len(rows) for at, rows in far_outside(values.numbers, schema.encoder).items()})
+            self.far.update(
+                {at: len(rows) for at, rows in far_outside(values.numbers, schema.encoder).items()}
+            )
         self.parts.append((picks, scores, np.empty((len(picks), 0)) if chances is None else chances))
         self.notes = self.file.notes(table)
         if self.draft:
@@ -160,7 +166,10 @@ def predict(
         return list(map([*schema.answers, None].__getitem__, picks.tolist()))
 
     def probabilities() -> list[dict[str, float] | None]:
-        return [each if pick >= 0 else None for pick, each in zip(picks, by_class(schema.answers, chances), strict=True)]
+        return [
+            each if pick >= 0 else None
+            for pick, each in zip(picks, by_class(schema.answers, chances), strict=True)
+        ]
 
     sure = chances.max(axis=1) if model.calibration and not out else None
     return Result(

@@ -72,7 +72,9 @@ def by_class(names: tuple[str, ...], figures: Floats | None) -> list[dict[str, f
     return [] if figures is None else [dict(zip(names, row, strict=True)) for row in figures.tolist()]
 
 
-def outcome_fields(outcome: Outcome, excerpt: Excerpt | None = None, every_weight: bool = False) -> dict[str, Any]:
+def outcome_fields(
+    outcome: Outcome, excerpt: Excerpt | None = None, every_weight: bool = False
+) -> dict[str, Any]:
     model, encoder = outcome.model, outcome.model.schema.encoder
     return {
         "steps": outcome.steps,
@@ -80,7 +82,11 @@ def outcome_fields(outcome: Outcome, excerpt: Excerpt | None = None, every_weigh
         "epoch": outcome.epoch,
         "seed": outcome.settings.seed,
         "bias": one_or_each(model.biases),
-        **({**model.stated(), "terms": encoder.terms} if every_weight or encoder.width <= MOST_TERMS_LISTED else {}),
+        **(
+            {**model.stated(), "terms": encoder.terms}
+            if every_weight or encoder.width <= MOST_TERMS_LISTED
+            else {}
+        ),
         "classes": model.schema.answers,
         "wrong": outcome.verdict.wrong,
         "separated": outcome.verdict.separated,

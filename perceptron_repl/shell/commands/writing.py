@@ -1,8 +1,8 @@
 """Commands that write a file."""
 
 from perceptron_repl.data.query import texts
-from perceptron_repl.learn.kernels import Support
 from perceptron_repl.errors import PerceptronError
+from perceptron_repl.learn.kernels import Support
 from perceptron_repl.shell.command import Result, choice, command
 from perceptron_repl.shell.commands.plotting import export_plot
 from perceptron_repl.shell.commands.predicting import FORCE, destination, file_parameter, write_sheet
@@ -31,7 +31,9 @@ def save(workspace: Workspace, file: str, force: bool = False) -> Result:
     modelfile.save(workspace.outcome, file, force)
     layer, notes = model.inputs.layer, []
     if isinstance(layer, Support):
-        notes.append(f"A curve is made of rows of the data, so the file holds {counted(len(layer.points), 'training row')}.")
+        notes.append(
+            f"A curve is made of rows of the data, so the file holds {counted(len(layer.points), 'training row')}."
+        )
     if texts(model.schema.encoder):
         notes.append("The file holds the words of the training rows, with any names or numbers among them.")
     return _written("the model", file, *notes)

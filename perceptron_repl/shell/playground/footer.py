@@ -52,7 +52,8 @@ def pointer_line(
             point = tuple(board.data.x[spot.row])
             about, offers = f"row {spot.row + 1:,} {vector(point, digits=4)}", ["click removes it"]
         if model:
-            (answer,), (score,) = model.answer(np.array([point]))
+            prediction = model.answer(np.array([point]))
+            (answer,), (score,) = prediction.classes, prediction.score
             about += f" predicts {screen.shorten(model.schema.answers[answer], 24)}, score {number(score, 4)}"
     while offers and width(about) + width("  ".join(offers)) + 4 > screen.width:
         offers.pop()

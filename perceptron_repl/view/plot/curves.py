@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from perceptron_repl import progress
 from perceptron_repl.data.arrays import Floats
 from perceptron_repl.data.numerals import number
 from perceptron_repl.errors import PerceptronError
@@ -32,7 +31,9 @@ def _step_axis(steps: Floats) -> Axis:
 
 def errors(run: Run) -> tuple[Figure, ...]:
     """Two frames, since one count only rises and the other need not fall."""
-    found = [(state.step, run.verdict_at(state).wrong, state.updates) for state in sampled_states(run, _SAMPLES)]
+    found = [
+        (state.step, run.verdict_at(state).wrong, state.updates) for state in sampled_states(run, _SAMPLES)
+    ]
     steps, wrong, updates = np.array(found, float).T
     return tuple(
         Figure(

@@ -4,12 +4,12 @@ import shutil
 from pathlib import Path
 
 import pytest
-from conftest import FIXTURES, ROOT, program, write
+from conftest import HAS_NUMBA, FIXTURES, ROOT, program, write
 
-from perceptron_repl.learn import jit
+from perceptron_repl.learn import compile
 from perceptron_repl.learn.order import ORDERS
 
-pytestmark = pytest.mark.skipif(not jit.is_available(), reason="there is no numba")
+pytestmark = pytest.mark.skipif(not HAS_NUMBA, reason="there is no numba")
 EXTRAS = [
     "",
     "--keep pocket",
@@ -31,7 +31,7 @@ def test_compiled_and_interpreted_runs_agree_bit_for_bit(shell, order, extra):
         shell.json(source)
         results = []
         for compiled in (False, True):
-            with jit.forced(compiled):
+            with compile.forced(compiled):
                 results.append(
                     shell.json(f"train {30 if 'mistake' in order else 200} --order {order} --seed 2 {extra}")
                 )
