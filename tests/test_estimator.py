@@ -157,7 +157,7 @@ def test_labels_of_another_kind_are_not_scored_as_all_wrong():
 
 def test_names_and_dates_in_a_data_frame_are_left_out():
     frame = pd.DataFrame(
-        {"who": [f"Person {row}" for row in range(20)], "size": range(20), "sex": list("mf") * 10}
+        {"who": [f"Person {row}" for row in range(20)], "size": [*range(1, 20), 0], "sex": list("mf") * 10}
     )
     frame["joined"] = pd.date_range("2024", periods=20, tz="UTC")
     model = Perceptron(seed=1).fit(frame, frame["size"] > 9)

@@ -11,7 +11,16 @@ import numpy as np
 
 from perceptron_repl import progress
 from perceptron_repl.data.arrays import Floats, Ints, Mask, built, length_bound, median
-from perceptron_repl.data.features import Categorical, Category, Cell, Column, Feature, Number, SparseFeature, SparseNumbers
+from perceptron_repl.data.features import (
+    Categorical,
+    Category,
+    Cell,
+    Column,
+    Feature,
+    Number,
+    SparseFeature,
+    SparseNumbers,
+)
 from perceptron_repl.data.limits import check_terms
 from perceptron_repl.data.rows import Rows, Which, side_by_side
 
@@ -68,7 +77,7 @@ class Encoder:
         if not isinstance(self.seen, np.ndarray):
             return self.seen
         columns = map(np.ascontiguousarray, self.seen.T)
-        figures = [(median(each), each.mean(), each.std(), each.min(), each.max()) for each in columns]
+        figures = [(median(each), each.mean(), each.std(), *_rounded_range(each)) for each in columns]
         return Typical(*map(tuple, np.reshape(figures, (-1, 5)).T.tolist()))
 
     @cached_property
@@ -208,6 +217,15 @@ class Encoder:
         check_terms(encoder.width)
         rows = encoder.encode(values)
         return replace(encoder, seen=rows.dense), rows
+
+
+def _rounded_range(values: Floats) -> tuple[float, float]:
+    """Return the least and the greatest value, rounded outwards: a model should not give a row away."""
+    low, high = float(values.min()), float(values.max())
+    if high - low < 1e-100:
+        return low, high
+    step = 10.0 ** (math.floor(math.log10(high - low)) - 1)
+    return math.floor(low / step + 1e-9) * step, math.ceil(high / step - 1e-9) * step
 
 
 @lru_cache(maxsize=4)

@@ -137,6 +137,7 @@ class Primal:
         if steps > 1 and self.settings.bias != "fixed" and not self.settings.has_kernel:
             vectors = self._centre_categories(vectors)
         noise = Noise(self.task.noise.weight * steps, self.task.noise.value)
+        vectors = np.ascontiguousarray(vectors)
         return Model(self.schema, self.settings, inputs, vectors, self.unit / steps, noise, self.in_fractions)
 
     def _model_parts(self, weights: Floats) -> tuple[Inputs, Floats]:

@@ -28,7 +28,7 @@ class Support:
     """Some points, and a kernel to compare others with them. All are counted in units of 1/`one`."""
 
     def __init__(self, kernel: Kernel, points: Floats, one: int = 1) -> None:
-        self.kernel, self.points, self._one = kernel, points, one
+        self.kernel, self.points, self._one = kernel, np.ascontiguousarray(points), one
         # What a product of 1 is counted as.
         self.one = one ** (2 * kernel.degree if kernel.name == "poly" else 2)
 

@@ -256,7 +256,7 @@ class Run:
             patience=rows if until_settled else ENDLESS,
             rows_ahead=min(12, 2 + 256 * rows // task.rows.cells) if is_far else 0,
         )
-        arrays = [each.copy() for each in state[:4]]
+        arrays = [each.copy() if len(each) else each for each in state[:4]]
         *counts, wanted = advance(task, plan, State._make([*arrays, *state[4:]]), record)
         while wanted != NONE and isinstance(self.form, Kernelised):
             self.form.fill_gram(wanted)

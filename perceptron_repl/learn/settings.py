@@ -86,7 +86,11 @@ _MARGIN = About(
 _BATCH = About("", "add up each epoch's mistakes as one update", check=flag)
 _KEEP = About("WHICH", "the last, pocket (best so far) or average weights", ("last", "pocket", "average"))
 _FORM = About("FORM", "primal, or dual: alpha and inner products", ("primal", "dual"))
-_KERNEL = About("KERNEL", "linear, or poly, rbf or trees for a curve", ("linear", "poly", "rbf", "trees"))
+_KERNEL = About(
+    "KERNEL",
+    "linear, or for a curve poly (with its --degree), rbf (--gamma) or trees (--trees)",
+    ("linear", "poly", "rbf", "trees"),
+)
 _DEGREE = About(
     "N", "of the poly kernel (2)", (), numerals.parse_whole, partial(count, least=1, most=MAX_DEGREE)
 )

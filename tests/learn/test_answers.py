@@ -77,7 +77,7 @@ def test_li_hang_in_other_orders(shell):
 def test_and_gate_with_its_ties(shell):
     result = shell.json("load and", "train --order cyclic")
     assert (result["updates"], line_of(result)) == (18, [0.3, 0.2, -0.4])
-    assert shell.json("0.6,1.1") == {"label": "-1", "score": 0}
+    assert shell.json("0.6,1.1") == {"label": "-1", "score": 0, "probabilities": None}
     assert shell.json("0.6,1.1000001")["label"] == "+1"
 
 

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from conftest import HAS_NUMBA, FIXTURES, ROOT, program, write
+from conftest import FIXTURES, HAS_NUMBA, ROOT, program, write
 
 from perceptron_repl.learn import compile
 from perceptron_repl.learn.order import ORDERS

@@ -38,16 +38,24 @@ def test_a_saved_model_answers_exactly_as_before(shell, settings, steps, classes
 
 
 def test_files_of_format_1_open(shell):
-    assert shell.json(f"load {FIXTURES}/format-1-line.json", "0.6,1.1") == {"label": "-1", "score": 0}
+    assert shell.json(f"load {FIXTURES}/format-1-line.json", "0.6,1.1") == {
+        "label": "-1",
+        "score": 0,
+        "probabilities": None,
+    }
     assert shell.json("model")["weights"] == [0.3, 0.2]
-    assert shell.json(f"load {FIXTURES}/format-1-curve.json", "1,0") == {"label": "+1", "score": 1}
+    assert shell.json(f"load {FIXTURES}/format-1-curve.json", "1,0") == {
+        "label": "+1",
+        "score": 1,
+        "probabilities": None,
+    }
     assert shell.json("model")["alpha"] == [8, 6, 6, 5]
 
 
 def test_a_newer_or_cut_file_gets_a_clear_message(shell):
     text = (FIXTURES / "format-1-line.json").read_text()
     assert "newer version" in shell.error(
-        f"load {write('a.json', json.dumps(json.loads(text) | {'format': 3}))}"
+        f"load {write('a.json', json.dumps(json.loads(text) | {'format': 4}))}"
     )
     assert "damaged" in shell.error(f"load {write('a.model', text[:-30])}")
 
@@ -89,7 +97,7 @@ def test_scaled_and_averaged_files_of_format_1_answer_as_they_did(shell):
         ("rbf", "1.5,-0.3", "+1", 0.02778108558172219),
     ):
         answer = shell.json(f"load {FIXTURES}/format-1-{name}.json", query)
-        assert answer == {"label": label, "score": pytest.approx(score, rel=1e-12)}
+        assert answer == {"label": label, "score": pytest.approx(score, rel=1e-12), "probabilities": None}
         assert shell.json("save again.json --force", "load again.json", query) == answer
     assert shell.json(f"predict {write('a.csv', 'x1,x2' + os.linesep + '0,' + os.linesep + '0,1')}")[
         "labels"

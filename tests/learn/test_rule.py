@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from conftest import HAS_NUMBA, FIXTURES
+from conftest import FIXTURES, HAS_NUMBA
 from reference import Reference, degree_two
 
 from perceptron_repl.learn import compile

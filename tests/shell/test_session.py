@@ -10,7 +10,7 @@ from perceptron_repl.shell.session import prompt_text
     "typed", ["1.5,2.5", "1.5, 2.5", "1.5 2.5", "(1.5, 2.5)", "1.5，2.5", "15e-1,2.5", "1,5; 2,5"]
 )
 def test_queries_as_people_type_them(shell, typed):
-    assert shell.json("train 0 --start 2,-1,1", typed) == {"label": "+1", "score": 1.5}
+    assert shell.json("train 0 --start 2,-1,1", typed) == {"label": "+1", "score": 1.5, "probabilities": None}
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ def test_a_printed_equation_classifies_the_rows_as_the_model_does(shell, base, l
 
 
 def test_many_weights_are_a_table_with_the_strongest_first(shell):
-    result = shell.json("load breast-cancer", "fit --seed 1")
+    result = shell.json("load breast-cancer", "train --scale --keep average --seed 1")
     strengths = np.abs(result["weights"] * shell.workspace.data.x.std(axis=0))
     strongest = [result["terms"][place] for place in np.argsort(-strengths)]
     assert [line.split()[0] for line in shell.text("model").splitlines()[1:11]] == strongest[:10]

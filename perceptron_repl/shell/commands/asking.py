@@ -91,7 +91,10 @@ def show_model(workspace: Workspace, all: bool = False) -> Result:
     """Show the equation or the strongest weights, and the settings; in dual form, alpha and Gram too."""
     outcome, run = workspace.outcome, workspace.now.run
     gram = run.form.gram() if run and len(run.data) <= _MOST_GRAM_ROWS else None
-    extra = {"gram": None if gram is None else gram.tolist(), "features": outcome.model.schema.encoder.input_names}
+    extra = {
+        "gram": None if gram is None else gram.tolist(),
+        "features": outcome.model.schema.encoder.input_names,
+    }
     return Result(
         lambda: outcome_fields(outcome, every_weight=all) | extra,
         lambda screen: equation.written_out(screen, outcome, gram, all),

@@ -68,9 +68,9 @@ def own_parameters(entry: Command) -> list[Parameter]:
 
 def _settings(screen: Screen) -> Iterator[str]:
     yield from screen.wrap("For `train`, `next`, `watch` and `trials`. Of words, the first is the default.")
-    yield from _definitions(screen, SETTINGS)
+    yield from _definitions(screen, (each for each in SETTINGS if each.name not in SETTING["kernel"].help))
     yield from screen.wrap(
-        SETTINGS_RULE, f"For more: `help {next(iter(TOPICS))}`, or {', '.join(list(TOPICS)[1:])}."
+        SETTINGS_RULE, "For more: `help bias`, `help threshold`, or any other setting or term."
     )
 
 

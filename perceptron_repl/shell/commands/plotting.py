@@ -15,7 +15,7 @@ _CURVES = {"errors": curves.errors, "weights": curves.weights}
 
 
 def _chosen_features(workspace: Workspace, names: list[str]) -> tuple[int, int]:
-    from perceptron_repl.tables.columns import find_column
+    from perceptron_repl.tables.table import find_column
 
     if len(names) != 2:
         raise PerceptronError("`plot` takes two features, as in `plot 1 2`, or `errors`, or `weights`.")
