@@ -107,7 +107,7 @@ class _Classifier:
             return self._fitted.model.answer(self._matched(X))
 
     def decision_function(self, X: ArrayLike) -> Floats:
-        """Return each row's score, where a positive one predicts `classes_[1]`; of many, one for each class."""
+        """Return each row's score, where a positive one predicts `classes_[1]`, or one for each class."""
         scores = self._answer(X).scores
         return self._by_class(scores.T[1:])[0] if len(self.classes_) == 2 else scores[:, self._order]
 
@@ -214,7 +214,7 @@ class Perceptron(_Classifier):
             return self._take(run.outcome, answers)
 
     def partial_fit(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
-        """Train for one epoch, from the weights so far. The first call needs every class, category and word."""
+        """Train for one epoch, from the weights so far. The first call needs every class and value."""
         with _in_pythons_terms():
             before: Outcome | None = vars(self).get("_outcome")
             if before and before.model.planes is not None:
@@ -325,7 +325,7 @@ def _training_data(X: Any, y: Any, classes: Any = None) -> tuple[Dataset, NDArra
 
 
 def _with_own_rows(encoder: Encoder) -> Encoder:
-    """The encoder takes its medians later, and the caller may change their array by then, so copy a sample."""
+    """Copy a sample for the medians, which are taken later: the caller may change their array."""
     x = np.asarray(encoder.seen)
     return replace(
         encoder, seen=x[:: min(max(x.size - 1, 0) // _MOST_CELLS_COPIED, len(x) // 100) + 1].copy()

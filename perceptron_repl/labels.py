@@ -88,7 +88,7 @@ def known_places(classes: NDArray[Any], y: ArrayLike, rows: int) -> Ints:
 
 
 def places_in(answers: NDArray[Any], schema: Schema, labels: NDArray[Any]) -> Ints:
-    """Return each label's place among a model's answers, matched as in a file, or -1 if it is none of them."""
+    """Return each label's place among a model's answers, matched as in a file, or else -1."""
     distinct, rows = np.unique(labels.astype(str) if labels.dtype == object else labels, return_inverse=True)
     known, places = {answer: place for place, answer in enumerate(answers.tolist())}, []
     for label in distinct.tolist():

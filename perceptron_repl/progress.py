@@ -1,4 +1,4 @@
-"""How slow work says what it is doing, and stays open to Ctrl-C. The shell listens; Python's API is silent."""
+"""How slow work says what it is doing, and stays open to Ctrl-C. Only the shell listens."""
 
 import os
 import threading

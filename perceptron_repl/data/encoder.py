@@ -44,7 +44,7 @@ class Values:
         return length_bound(self.numbers)
 
 
-# What can be encoded: values; or points, which have a float for each feature; or rows that are encoded already.
+# What can be encoded: values; or points, which have a float for each feature; or encoded rows.
 Encodable: TypeAlias = Values | Floats | Rows
 
 

@@ -21,7 +21,7 @@ class Outlier(NamedTuple):
 
 
 def leaky_features(data: Dataset) -> list[str]:
-    """Return the features that tell the class all by themselves. Such a one is often known only afterwards."""
+    """Return the features that tell the class by themselves, as one known only afterwards does."""
     targets, encoder = data.targets.astype(np.intp), data.schema.encoder
     if _wrong_by_guess(targets) < 10 or len(encoder.features) < 2:  # too few rows to tell from luck
         return []
@@ -44,7 +44,7 @@ def _wrong_by_guess(targets: Ints) -> int:
 
 
 def _wrong_by_itself(values: Floats, targets: Ints, is_category: bool) -> int:
-    """Count the rows missed by a rule that gives a class to each recurring value, or a range to each class."""
+    """Count the rows missed if each recurring value gets a class, or each class a range."""
     distinct, groups = np.unique(values, return_inverse=True)  # the gaps are one value
     classes = int(targets.max()) + 1
     if len(distinct) * (3 if is_category else 10) <= len(values):

@@ -3,10 +3,10 @@
 In floats, 0.1 + 0.2 - 0.3 is not 0. Counted in tenths it is. So the rows are multiplied by their common
 denominator, and the weights are counted in a unit that the start and every update are multiples of.
 
-A score may still be rounded, in a way that depends on the order of adding, which a compiler may change. So one
-that lies within `error_bound` of a tie is added up again, in one fixed order and with what rounding loses
-carried along. For whole numbers that is exact. Any other number may itself be slightly off, and a sum that
-lies within those errors is 0.
+A score may still be rounded, in a way that depends on the order of adding, which a compiler may change. So
+one that lies within `error_bound` of a tie is added up again, in one fixed order and with what rounding
+loses carried along. For whole numbers that is exact. Any other number may itself be slightly off, and a
+sum that lies within those errors is 0.
 """
 
 import math

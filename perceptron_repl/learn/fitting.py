@@ -1,7 +1,7 @@
 """`fit`: a good model of real data, an honest measure of it, and its probabilities."""
 
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,7 +22,7 @@ from perceptron_repl.learn.trees import LEAF_SHARE
 
 KERNELS = "linear", "rbf", "poly", "trees", "auto"
 _MOST_ROWS_MEASURED = 5000
-TUNE = {"lin": 1.5, "trees": 1.5, "text": 1.5, "tep": 12, "xep": 10, "rbf": 2}
+TUNE: Any = {"lin": 1.5, "trees": 1.5, "text": 1.5, "tep": 12, "xep": 10, "rbf": 2}
 
 
 class Recipe(NamedTuple):

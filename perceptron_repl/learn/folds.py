@@ -1,4 +1,4 @@
-"""Dealing rows into folds so that a figure holds on new rows: no row is tested beside its copy or neighbour."""
+"""Dealing rows into folds so that a figure holds on new rows: none is tested beside its copy."""
 
 import math
 from typing import NamedTuple
@@ -115,7 +115,7 @@ def _hashed(values: Floats | Ints, places: Ints | int) -> Ints:
 
 
 def is_in_time_order(data: Dataset) -> bool:
-    """Say whether dates show so, or whether neighbouring rows are far more alike than their class explains."""
+    """Say whether dates are in order, or neighbouring rows are far more alike than their class explains."""
     fewest, most = _ROWS_TO_TELL_TIME
     if len(data) < fewest or data.is_dated:
         return len(data) >= fewest
@@ -130,7 +130,7 @@ def is_in_time_order(data: Dataset) -> bool:
 
 
 def _drift(column: Floats, targets: Ints) -> float | None:
-    """Correlate each value's rank with the one before, within classes. A sorted or coarse column tells nothing."""
+    """Correlate each value's rank with the one before, unless the column is sorted or has few values."""
     distinct, ranks = np.unique(column, return_inverse=True)
     changes = np.diff(ranks)
     if len(distinct) < 20 or changes.min() >= 0 or changes.max() <= 0:

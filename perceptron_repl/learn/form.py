@@ -60,8 +60,8 @@ class Primal:
             )
         if settings.form == "dual" and (len(self.data) > MAX_DUAL_ROWS or len(self.data) * terms > MAX_CELLS):
             raise PerceptronError(
-                f"The dual form, poly and rbf work on pairs of rows, so their limit is {MAX_DUAL_ROWS:,} rows "
-                f"and {MAX_CELLS:,} rows times terms. Use fewer rows, the primal form, or --kernel trees."
+                f"The dual form, poly and rbf work on pairs of rows, so their limit is {MAX_DUAL_ROWS:,} "
+                f"rows and {MAX_CELLS:,} rows times terms. Use the primal form, or --kernel trees."
             )
         if settings.kernel == "trees" and len(self.data) * (settings.trees or 0) > trees.MAX_LEAF_CELLS:
             raise PerceptronError(

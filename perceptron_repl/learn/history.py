@@ -47,7 +47,7 @@ def epochs(run: Run, wanted: range) -> Iterator[Epoch]:
 
 
 def cycle_length(run: Run) -> int | None:
-    """Return how many updates ago a run in a fixed order last had these weights, at this place in the order."""
+    """Return how many updates ago a run in a fixed order last had these weights, at this place in it."""
     now, task = run.state, run.form.task
     if not run.schedule.order.repeats or not now.updates or run.settings.decay:
         return None

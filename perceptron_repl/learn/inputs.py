@@ -39,7 +39,7 @@ class Scaling(NamedTuple):
         return Rows(dense, sparse)
 
     def of_text_alone(self) -> "Scaling":
-        """Return the scaling that a straight model's own terms have: text is weighed, and the rest is as given."""
+        """Return the scaling of a straight model's own terms: text is weighed, and the rest is as given."""
         spread = np.ones(len(self.spread))
         for span in self.texts:
             spread[len(self.centre) :][span] = self.spread[len(self.centre) :][span]

@@ -27,7 +27,7 @@ class Plan(NamedTuple):
 
 
 class State(NamedTuple):
-    """Where a run stands. The arrays are shaped like the weights, or empty if the settings do not use them."""
+    """Where a run stands. The arrays are shaped like the weights, or empty if they are not used."""
 
     weights: Floats
     pocket: Floats  # the best weights so far

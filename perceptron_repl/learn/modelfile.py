@@ -1,4 +1,4 @@
-"""Saving and loading a model. The manual describes the format; the file has its terms in the order users see."""
+"""Saving and loading a model. The manual describes the format."""
 
 import dataclasses
 import os
@@ -113,7 +113,7 @@ class EarlierDocument(Document, kw_only=True):
 
 
 def save(outcome: Outcome, path: files.Name, force: bool, values: Sequence[Label] = ()) -> None:
-    """Write the file. `values` are the answers as Python should give them back, if not just by their names."""
+    """Write the file. `values` are the answers as Python should give them back, if not by name."""
     model, schema, encoder = outcome.model, outcome.model.schema, outcome.model.schema.encoder
     (scaling, denominator, layer), order = model.inputs, encoder.column_of_term
     stated_scaling = scaling and _packed(np.array([scaling.centres, scaling.spread])[:, order])
@@ -225,7 +225,7 @@ def _need(holds: object, field: str) -> None:
 
 
 def _migrate(document: EarlierDocument) -> None:
-    """Fill in `kinds`, and keep in `typical` just the numbers. It had each feature's figures and each term's mean."""
+    """Fill in `kinds`, and cut `typical`, which covered every feature and term, down to the numbers."""
     old, numbers, first_terms, term = document.typical or {}, [], [], 0
     _need({*document.categories, *document.flags} <= {*document.features}, "features")
     for at, name in enumerate(document.features):

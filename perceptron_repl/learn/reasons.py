@@ -70,7 +70,7 @@ def reasons(model: Model, point: Sequence[Cell]) -> Reasons:
 def _causes(
     point: Sequence[Cell], terms: Floats, encoder: Encoder
 ) -> tuple[list[tuple[str, Cell, str]], Ints]:
-    """List what can be a reason, and say which each column of the row belongs to. The rest come after them."""
+    """List what can be a reason, and give each column's place in that list, or one past its end."""
     causes: list[tuple[str, Cell, str]] = []
     cause_of = np.full(len(terms), len(terms))
     for at, (feature, cell) in enumerate(zip(encoder.features, point, strict=True)):
@@ -93,7 +93,7 @@ def _rows(terms: Floats, encoder: Encoder) -> Rows:
 
 
 def strengths(model: Model, planes: Floats) -> Floats:
-    """Return how much each term moves the scores: its largest weight times its spread over the training rows."""
+    """Return how much each term moves the scores: its largest weight times its spread in training."""
     encoder = model.schema.encoder
     if not (encoder.typical and len(encoder.typical.spreads) == len(encoder.dense)):
         return np.asarray(np.abs(planes[:, :-1]).max(axis=0))

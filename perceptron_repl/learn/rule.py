@@ -4,8 +4,8 @@
         w += rate * y * x
         b += rate * y
 
-Every training step and every prediction goes through this file, interpreted or compiled. Two classes share one
-vector of weights. Many classes have a vector each, and y is then +1 for the row's own and -1 for a rival's.
+Every training step and every prediction goes through this file, interpreted or compiled. Two classes share
+one vector of weights. Many have a vector each, and y is then +1 for the row's own and -1 for a rival's.
 """
 
 from typing import Any

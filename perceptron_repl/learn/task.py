@@ -1,6 +1,6 @@
-"""What the rule works on, and its two operations on a row. It is plain arrays and loops, so it can be compiled.
+"""What the rule works on, and its two operations on a row, in plain arrays and loops that compile.
 
-Weights are an array with a vector for each class, or one vector for two classes. A vector holds w, then in the
+Weights are an array with a vector for each class, or just one for two classes. A vector holds w, then in the
 dual form alpha·y for each row, and last the bias. All are counted in the whole units that `exact` chooses.
 """
 

@@ -32,7 +32,7 @@ class Forest(NamedTuple):
     @property
     def depths(self) -> Ints:
         trees = self.columns.shape[1]
-        return np.take(DEPTHS, np.arange(trees) * len(DEPTHS) // trees)
+        return np.asarray(np.take(DEPTHS, np.arange(trees) * len(DEPTHS) // trees))
 
     @property
     def leaf_count(self) -> int:

@@ -117,7 +117,7 @@ def _curve(model: Model) -> list[str]:
             f"K(x, z) = {layer.kernel}, b = {biases}",
         ]
     return [
-        f"score = w.x + b, where x is the {counted(model.schema.encoder.width, 'term')} and {_made_of(model)}",
+        f"score = w.x + b, over the {counted(model.schema.encoder.width, 'term')} and {_made_of(model)}",
         f"b = {biases}. A single weight says little here; `why` shows what moves an answer.",
     ]
 

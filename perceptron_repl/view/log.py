@@ -128,7 +128,7 @@ def logs_every_weight(run: Run, most: int) -> bool:
 
 
 def weight_columns(run: Run, steps: Steps, most_rows: int) -> dict[str, Floats]:
-    """Return the weights or alphas, and the bias, after each update. Past `most_rows`, only the row's own alpha."""
+    """Return the weights or alphas, and the bias, after each update. Past `most_rows`, just one alpha."""
     schema, rows, is_whole = (
         run.form.schema,
         len(run.data),

@@ -20,7 +20,7 @@ from perceptron_repl.view.text import Screen
     choice(
         "--kernel",
         "KERNEL",
-        "linear (default); rbf, poly or trees for a curve; auto takes linear, rbf or trees, whichever does best",
+        "linear (default); rbf, poly or trees for a curve; auto takes the best of linear, rbf and trees",
         fitting.KERNELS,
     ),
     SETTING["seed"],

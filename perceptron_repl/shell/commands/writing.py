@@ -31,9 +31,8 @@ def save(workspace: Workspace, file: str, force: bool = False) -> Result:
     modelfile.save(workspace.outcome, file, force)
     layer, notes = model.inputs.layer, []
     if isinstance(layer, Support):
-        notes.append(
-            f"A curve is made of rows of the data, so the file holds {counted(len(layer.points), 'training row')}."
-        )
+        rows = counted(len(layer.points), "training row")
+        notes.append(f"A curve is made of rows of the data, so the file holds {rows}.")
     if texts(model.schema.encoder):
         notes.append("The file holds the words of the training rows, with any names or numbers among them.")
     return _written("the model", file, *notes)
