@@ -226,15 +226,17 @@ def _column(values: Any, gaps: Any, name: str, notation: Notation) -> Column:
     if values.dtype.kind in "fiumM":
         numbers = np.where(gaps, np.nan, values.astype(float, copy=False))
         return Column.of(numbers, None, declared=DATE if values.dtype.kind in "mM" else None)
-    cells = np.where(gaps, np.array(None), values).tolist()
+    cells = (np.where(gaps, np.array(None), values) if gaps.any() else values).tolist()
     try:
         places = dict(zip(dict.fromkeys(cells), count()))
     except TypeError:
         places = {}
     read = [_cell(cell, name) for cell in places or cells]  # a cell that cannot be hashed is refused here
     codes = np.fromiter(map(places.__getitem__, cells), np.intp, len(cells))
-    numbers = np.array([np.nan if isinstance(cell, str) else cell for cell in read]).take(codes)
     vocabulary = Vocabulary([cell if isinstance(cell, str) else "" for cell in read], notation)
+    if all(isinstance(cell, str) for cell in read):
+        return vocabulary.column(codes)
+    numbers = np.array([np.nan if isinstance(cell, str) else cell for cell in read]).take(codes)
     return vocabulary.column(codes, numbers, np.zeros(len(codes), np.uint8))
 
 

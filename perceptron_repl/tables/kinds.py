@@ -180,8 +180,8 @@ def merge_spellings(column: Column, spellings: str | None) -> Merged:
         return merge_spellings(column, "keep")
 
     names = ["+1" if "+1" in group else group[0] for group in groups]
-    if len(set(plain := list(map(classes.without_zero_fraction, names)))) == len(names):
-        names = plain
+    if len(groups) == len(alike):  # else a final .0 may be what tells two apart
+        names = list(map(classes.without_zero_fraction, names))
     code_of = {value: code for code, group in enumerate(groups) for value in group}
     return Merged(
         Column.of(None, column.mapped(list(map(code_of.__getitem__, column.values)), NO_WORD), names),

@@ -3,7 +3,7 @@
 import numpy as np
 
 from perceptron_repl.data.dataset import Dataset
-from perceptron_repl.view.text import FULL_DIGITS, Screen
+from perceptron_repl.view.text import FULL_DIGITS, Screen, width
 from perceptron_repl.wording import counted, listing
 
 _MOST_CELLS_SHOWN = 200_000
@@ -37,6 +37,15 @@ def _sides(data: Dataset) -> list[str]:
     return [f"The positive class is {positive}."]
 
 
+def _cut(text: str, columns: int) -> str:
+    """Shorten the text to so many columns of the screen, of which a Chinese character takes two."""
+    if width(text := text[: columns + 1]) <= columns:
+        return text
+    while width(text) > columns - 3:
+        text = text[:-1]
+    return text + "..."
+
+
 def first_rows(screen: Screen, data: Dataset, most: int | None) -> list[str]:
     usual = 16 if len(data) <= 16 else 8
     shown = min(len(data), usual if most is None else most, _MOST_CELLS_SHOWN // len(data.schema.features))
@@ -46,8 +55,9 @@ def first_rows(screen: Screen, data: Dataset, most: int | None) -> list[str]:
     rows = [["row", *data.schema.features, data.schema.label]]
     for row, cells in enumerate(zip(*data.cells(np.arange(shown)), strict=True)):
         values = [feature.show(cell, FULL_DIGITS) for feature, cell in zip(features, cells, strict=True)]
-        values = [each if len(each) <= longest else each[: longest - 3] + "..." for each in values]
-        rows.append([str(row + 1), *values, data.schema.classes[data.codes[row]]])
+        rows.append(
+            [str(row + 1), *(_cut(value, longest) for value in values), data.schema.classes[data.codes[row]]]
+        )
     lines = screen.table(rows, keep_last=1)
     if shown < len(data):
         lines.append(f"... and {counted(len(data) - shown, 'more row')}; `data N` shows N")

@@ -45,8 +45,8 @@ def test_recurring_sentences_are_a_category_only_as_a_short_list(shell):
 
 
 def test_text_without_spaces(shell):
-    table(review=lambda row: "送餐很快味道也不错" + chr(0x4E00 + row), size=measured, label=[0, 1])
-    assert shell.json("load a.csv")["texts"] == ["review"]
+    table(review=lambda row: "送餐很快味道也不错" * 9 + chr(0x4E00 + row), size=measured, label=[0, 1])
+    assert shell.json("load a.csv")["texts"] == ["review"] and "送餐很快" in shell.text("data")
 
 
 @pytest.mark.parametrize("rows", [12, 12_000])

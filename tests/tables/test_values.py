@@ -40,6 +40,8 @@ def test_words_and_plain_numbers_always_merge(shell):
     read = shell.json("load a.csv")
     assert (read["categories"], read["classes"]) == ({"said": ["No", "Yes"]}, {"+1": 18, "0": 6})
     assert list(shell.json("load a.csv --spellings keep")["classes"]) == ["1", "1.0", "+1", "0"]
+    table(code=["+1", "1.0"], label="ab")
+    assert shell.json("load a.csv --spellings keep", "train --seed 1", "score a.csv")["wrong"] == 0
 
 
 @pytest.mark.parametrize(

@@ -72,6 +72,8 @@ def read(text: Text, request: Request) -> Table:
         )
     else:  # only dense features can be chosen one by one, or have gaps
         is_chosen = any((options.features, options.ignore, options.categories, options.text))
+        if is_chosen and last - first >= MAX_FEATURES:
+            raise PerceptronError(f"Past {MAX_FEATURES:,} features, none can be chosen. Load it whole.")
         is_dense = is_chosen or is_better_dense(len(lines), last + 1 - first, values)
 
     feature = SparseNumbers.named(last + 1 - first, first)

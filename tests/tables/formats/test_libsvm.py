@@ -50,6 +50,7 @@ def test_a_wide_file_stays_sparse(shell, first):
     assert np.array_equal(shell.workspace.data.rows.to_dense(), x)
     assert shell.json("load a --classes 0,2", "train --seed 1", "score a")["wrong"] == 0
     assert len(shell.json(f"predict {write('c', '5:1 99999:1')} --out o.csv")["labels"]) == 1
+    assert "none can be chosen" in shell.error("load a --ignore 2")
     assert "LIBSVM" in shell.error(f"predict {write('c', '1,2,3')}")
 
 

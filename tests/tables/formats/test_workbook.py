@@ -1,5 +1,6 @@
 """Spreadsheets."""
 
+import re
 import zipfile
 
 import openpyxl
@@ -42,6 +43,17 @@ def test_merged_cells_in_ods(shell):
         return text.replace(label.format(1), "<table:covered-table-cell/></table:table-row>", 1)
 
     assert shell.json(f"load {rewritten('far.ods', 'content.xml', merge)}")["classes"] == {"0": 7, "1": 5}
+
+
+def test_percent_cells_in_ods(shell):
+    def as_percent(text):
+        return re.sub(
+            r'(<table:table-row><table:table-cell office:value-type=)"float"', r'\1"percentage"', text
+        )
+
+    plain = shell.json(f"load {FIXTURES / 'far.ods'}")["means"]
+    read = shell.json(f"load {rewritten('far.ods', 'content.xml', as_percent)}")
+    assert read["means"] == pytest.approx([100 * plain[0], *plain[1:]])
 
 
 def test_a_chosen_sheet(shell):
