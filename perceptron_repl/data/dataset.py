@@ -99,6 +99,8 @@ class Dataset:
     has_typed_rows: bool = False  # or clicked ones
     has_fractions: bool = False  # whether any were typed as fractions
     is_dated: bool = False  # whether a column of dates shows the rows to be in time order
+    test: "Dataset | None" = None  # rows to measure the test error on; nothing is learned from them
+    taken_from: Ints | None = None  # of test rows that were set aside: their places in the whole
 
     def __post_init__(self) -> None:
         check_size(len(self), len(self.schema.features))
@@ -152,13 +154,16 @@ class Dataset:
     def subset(self, rows: Ints) -> "Dataset":
         """Return some of the rows, encoded as they are here."""
         values, codes = self.values.take(rows), self.codes[rows]
-        return replace(self, values=values, rows=self.rows.take(rows), codes=codes, recipe=None)
+        return replace(self, values=values, rows=self.rows.take(rows), codes=codes, recipe=None, test=None)
 
     def refitted(self, schema: Schema, values: Values, codes: Ints, **changes: Any) -> "Dataset":
         """Return the dataset with other rows, from which its encoder is learned anew."""
         encoder, rows = schema.encoder.fit(values)
         schema = schema._replace(encoder=encoder)
-        return replace(self, schema=schema, values=values, rows=rows, codes=codes, recipe=None, **changes)
+        test = self.test and replace(self.test, schema=schema, rows=encoder.encode(self.test.values))
+        return replace(
+            self, schema=schema, values=values, rows=rows, codes=codes, recipe=None, test=test, **changes
+        )
 
 
 def dataset_of(name: str, schema: Schema, values: Values, codes: Ints, **details: Any) -> Dataset:
@@ -204,14 +209,14 @@ def _with_class(schema: Schema, label: str) -> Schema:
 
 
 def without_row(data: Dataset, row: int) -> Dataset | None:
-    """Remove a row, counted from 1. A third or later class goes with its last row."""
+    """Remove a row, counted from 1. A third or later class goes with its last row, unless it is tested."""
     if not 1 <= row <= len(data):
         raise PerceptronError(f"There is no row {row}. Rows go from 1 to {len(data)}; `data` shows them.")
     if len(data) == 1:
         return None
     kept = np.delete(np.arange(len(data)), row - 1)
     schema, gone, codes = data.schema, data.codes[row - 1], data.codes[kept]
-    if schema.positive is None and gone not in codes:
+    if schema.positive is None and gone not in codes and not data.test:
         names = schema.classes[:gone] + schema.classes[gone + 1 :]
         schema = schema._replace(classes=names, positive=classes.default_positive(names))
         codes = codes - (codes > gone)

@@ -177,6 +177,8 @@ class Outcome(NamedTuple):
     epoch: int | None  # that of the last update
     verdict: Verdict
     alpha: Floats | None  # in the dual form: a line for each vector, with a place for each row
+    test_rows: int = 0
+    test_wrong: int | None = None
 
 
 def task_for(

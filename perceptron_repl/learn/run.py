@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -12,10 +13,12 @@ from perceptron_repl.data import classes
 from perceptron_repl.data.arrays import Floats, Ints, Mask
 from perceptron_repl.data.dataset import Dataset
 from perceptron_repl.data.randomness import START, Rng, seed_or_fresh
+from perceptron_repl.data.rows import Rows
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn import compile, loop
 from perceptron_repl.learn.calibration import Calibration
 from perceptron_repl.learn.form import Kernelised, form_for
+from perceptron_repl.learn.inputs import Inputs
 from perceptron_repl.learn.loop import Plan, Record, State
 from perceptron_repl.learn.model import Model, Outcome, Verdict, cost_of_row, finite
 from perceptron_repl.learn.order import Schedule
@@ -178,7 +181,9 @@ class Run:
             model, verdict = self.form.judged(*self.kept_at(state))
             settings, epoch = self.settings._replace(seed=self.seed), self.epoch_of(state.last_update)
             alpha = self.form.alpha(state.weights)
-            self._judged = state, Outcome(model, settings, state.step, state.updates, epoch, verdict, alpha)
+            tested = len(self.data.test or ()), self.test_wrong_at(state)
+            outcome = Outcome(model, settings, state.step, state.updates, epoch, verdict, alpha, *tested)
+            self._judged = state, outcome
         return self._judged[1]._replace(model=self._with_calibration(self._judged[1].model))
 
     def calibrate(self, calibration: Calibration | None) -> None:
@@ -194,6 +199,22 @@ class Run:
         if state is self.state and self.settings.keep == "last" and not self.settings.clip:
             return self.outcome.verdict
         return self.form.verdict(state.weights)
+
+    def test_wrong_at(self, state: State) -> int | None:
+        """Count the test rows that the kept model gets wrong there, if there are any."""
+        if not self.data.test:
+            return None
+        model = self.form.model(*self.kept_at(state))
+        rest = Inputs(layer=model.inputs.layer if self.settings.has_kernel else None)
+        predicted = replace(model, inputs=rest).predict(self._test_inputs)
+        return int(np.count_nonzero(predicted != self.data.test.targets))
+
+    @cached_property
+    def _test_inputs(self) -> Rows:
+        """Prepare the test rows once. Only a kernel's part in that changes as the run goes."""
+        assert self.data.test
+        with np.errstate(over="ignore", invalid="ignore"):
+            return self.form.inputs.of(self.model_at(self.state).rows_of(self.data.test))
 
     def is_settled(self, state: State) -> bool:
         """Say whether no row that the order can visit would cause another update."""

@@ -18,6 +18,7 @@ from perceptron_repl.data.encoder import Encoder
 from perceptron_repl.data.features import Category, Number, SparseNumbers
 from perceptron_repl.data.text import Text
 from perceptron_repl.errors import PerceptronError
+from perceptron_repl.learn.holdout import put_back
 
 
 class _Kept(msgspec.Struct):
@@ -39,6 +40,7 @@ def _as_found(path: Path) -> bytes:
 
 
 def _typed_part(data: Dataset) -> _Kept:
+    data = put_back(data)
     schema = data.schema
     cells = list(zip(*data.cells(np.arange(data.private, len(data))), strict=True))
     labels = [schema.classes[code] for code in data.codes[data.private :]]

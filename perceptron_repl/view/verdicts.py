@@ -8,7 +8,7 @@ from perceptron_repl.learn.history import cycle_length
 from perceptron_repl.learn.kernels import MAX_DUAL_ROWS
 from perceptron_repl.learn.model import Model, Outcome, Verdict
 from perceptron_repl.learn.run import Run
-from perceptron_repl.view.text import GREEN, ORANGE, Screen
+from perceptron_repl.view.text import GREEN, ORANGE, Screen, percent
 from perceptron_repl.wording import counted
 
 
@@ -37,7 +37,17 @@ def verdict(screen: Screen, outcome: Outcome) -> list[str]:
         settings.keep != "last"
     )
     sentences = ", ".join(parts) + ".", standing(screen, outcome.verdict, outcome.model)
-    return screen.wrap(*screen.fill(sentences, " ")) if screen.wraps else [" ".join(sentences)]
+    lines = screen.wrap(*screen.fill(sentences, " ")) if screen.wraps else [" ".join(sentences)]
+    return lines + screen.wrap(*error_rates(outcome))
+
+
+def error_rates(outcome: Outcome) -> list[str]:
+    """Give the test error beside the training error, if there are test rows."""
+    if outcome.test_wrong is None:
+        return []
+    training, test = outcome.verdict.wrong / outcome.verdict.rows, outcome.test_wrong / outcome.test_rows
+    counts = f"{outcome.test_wrong:,} of {counted(outcome.test_rows, 'test row')}"
+    return [f"Training error {percent(training)}, test error {percent(test)} ({counts})."]
 
 
 def _is_badly_scaled(data: Dataset) -> bool:

@@ -4,6 +4,7 @@ from perceptron_repl.shell.commands import (
     asking,
     check,
     data,
+    experiments,
     fitting,
     loading,
     manual,
@@ -11,7 +12,6 @@ from perceptron_repl.shell.commands import (
     predicting,
     stepping,
     training,
-    trials,
     watching,
     writing,
 )
@@ -20,6 +20,7 @@ __all__ = [
     "asking",
     "check",
     "data",
+    "experiments",
     "fitting",
     "loading",
     "manual",
@@ -27,7 +28,6 @@ __all__ = [
     "predicting",
     "stepping",
     "training",
-    "trials",
     "watching",
     "writing",
 ]

@@ -7,7 +7,7 @@ from perceptron_repl.shell.command import Parameter, Result, choice, command
 from perceptron_repl.shell.commands.parameters import SETTING
 from perceptron_repl.shell.commands.results import outcome_fields
 from perceptron_repl.shell.workspace import Workspace
-from perceptron_repl.view import fit_report
+from perceptron_repl.view import fit_report, verdicts
 from perceptron_repl.view.closing import plot_above
 from perceptron_repl.view.plot.scene import Scene
 from perceptron_repl.view.text import Screen
@@ -36,10 +36,11 @@ def fit(
     run.settings = run.settings._replace(seed=seed)
     line = " ".join(["train", *done.goal.typed(), run.settings._replace(seed=run.seed).typed()])
     notes = fit_report.notes(done, kernel, leaks, audit.outliers(data))
+    figures = [*fit_report.figures(done), *verdicts.error_rates(run.outcome)]
     workspace.take(run)
 
     def text(screen: Screen) -> list[str]:
-        lines = screen.wrap(*fit_report.figures(done), *notes, f"To repeat its weights: `{line}`")
+        lines = screen.wrap(*figures, *notes, f"To repeat its weights: `{line}`")
         is_flat = len(data.schema.features) == len(data.schema.encoder.dense) <= 2
         return (
             [*lines, *plot_above(screen, Scene(data, run.model), lines)[: -len(lines)]] if is_flat else lines

@@ -15,7 +15,7 @@ from perceptron_repl.tables import catalog
 from perceptron_repl.view import summary
 from perceptron_repl.view.closing import preview
 from perceptron_repl.view.text import Screen
-from perceptron_repl.wording import listing
+from perceptron_repl.wording import counted, listing
 
 READING = (
     Parameter("--missing", "A,B", "what marks a gap besides an empty cell (?, NA, null and the like)"),
@@ -65,10 +65,11 @@ def data_fields(work: Work) -> dict[str, Any]:
             "positive": None,
             "categories": {},
         }
-        return {"rows": 0, "skipped": 0, "filled": 0, **nothing, "classes": {}, "means": []}
+        return {"rows": 0, "test_rows": 0, "skipped": 0, "filled": 0, **nothing, "classes": {}, "means": []}
     encoder = data.schema.encoder
     return {
         "rows": len(data),
+        "test_rows": len(data.test or ()),
         "skipped": data.skipped,
         "filled": sum(int(gaps.sum()) for gaps in encoder.gaps(data.values).values()),
         **_schema_fields(data.schema),
@@ -81,7 +82,9 @@ def data_fields(work: Work) -> dict[str, Any]:
 
 def describe(work: Work, lead: str, in_full: bool = False) -> list[str]:
     if work.data:
-        return summary.describe(work.data, lead, in_full)
+        test = work.data.test
+        tested = [f"Kept out of training: {counted(len(test), 'test row')}.", *test.notes] if test else []
+        return [*summary.describe(work.data, lead, in_full), *tested]
     if work.saved:
         schema = work.saved.model.schema
         sides = (

@@ -12,10 +12,9 @@ NUMBERS = "A number N trains N steps until there is a model; then 2,5 is a query
 SETTINGS_RULE = "Any setting starts a new run: the defaults plus just the settings on that line."
 JOBS = {  # by the modules that hold their commands
     "Data": ("loading", "data"),
-    "Train": ("training", "fitting", "trials"),
+    "Train and experiment": ("training", "fitting", "experiments"),
     "Step through a run": ("stepping", "watching"),
-    "Look and ask": ("plotting", "asking", "check", "predicting"),
-    "Keep and learn": ("writing", "manual"),
+    "Look, ask and keep": ("plotting", "asking", "check", "predicting", "writing", "manual"),
 }
 
 

@@ -89,6 +89,7 @@ def outcome_fields(
         ),
         "classes": model.schema.answers,
         "wrong": outcome.verdict.wrong,
+        "test_wrong": outcome.test_wrong,
         "separated": outcome.verdict.separated,
         "alpha": one_or_each(outcome.alpha),
         "log": log_entries(excerpt) if excerpt else [],

@@ -1,22 +1,25 @@
 """`trials`: how much of a run is luck."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from perceptron_repl.data import strings
+from perceptron_repl.data import numerals, strings
 from perceptron_repl.data.arrays import Floats
 from perceptron_repl.data.dataset import Dataset
 from perceptron_repl.data.numerals import number
+from perceptron_repl.data.randomness import seed_or_fresh
 from perceptron_repl.errors import PerceptronError
+from perceptron_repl.learn import holdout
 from perceptron_repl.learn.settings import Settings
 from perceptron_repl.learn.training import Goal
 from perceptron_repl.learn.trials import TEST_POINTS, Statistics, Trials, run_trials, statistics
 from perceptron_repl.shell.command import FILES, Parameter, Result, command, whole
-from perceptron_repl.shell.commands.loading import READING, check_source
+from perceptron_repl.shell.commands.loading import READING, change, check_source, data_fields
 from perceptron_repl.shell.commands.parameters import LIMITS, SETTINGS
-from perceptron_repl.shell.workspace import Workspace
+from perceptron_repl.shell.workspace import Work, Workspace
 from perceptron_repl.tables import catalog
 from perceptron_repl.view.plot.curves import histogram
 from perceptron_repl.view.text import Screen
@@ -48,6 +51,56 @@ def _replay_lines(data: Dataset, settings: Settings, goal: Goal) -> list[str]:
         )
         lines.insert(0, " ".join(["  generate", recipe.kind, *options]))
     return lines
+
+
+@command(
+    "test",
+    "set test rows aside",
+    Parameter(
+        "source",
+        "SHARE|FILE|none",
+        "the share of each class to set aside, a file of labelled rows, or none to put things back",
+        offers=("none",),
+        also_offers=FILES,
+        required=True,
+        takes_rest=True,
+    ),
+    whole("--seed", "N", "the same seed sets the same rows aside"),
+    *READING,
+    examples=("test 0.3", "test 0.3 --seed 1", "test test.csv", "test none"),
+)
+def set_test_rows(workspace: Workspace, source: str, seed: int | None = None, **reading: str) -> Result:
+    """Choose test rows, from which nothing is learned. From then on, verdicts, tables and curves give the
+    test error beside the training error."""
+    data, share = holdout.put_back(workspace.data), _share(source)
+    is_none = source.lower() == "none"
+    if seed is not None and share is None:
+        raise PerceptronError("--seed goes only with a share, as in `test 0.3 --seed 1`.")
+    if reading and (is_none or share):
+        raise PerceptronError(f"--{next(iter(reading))} says how to read a file. Name one, or leave it out.")
+    if is_none:
+        if workspace.data.test:
+            return change(workspace, Work(data), "No test rows now")
+        return Result(lambda: data_fields(workspace.now), lambda screen: ["There are no test rows."])
+    if len(data.schema.classes) < 2:
+        raise PerceptronError("A test needs rows of two classes. `add` one of the other class first.")
+    if share:
+        data = holdout.set_aside(data, share, seed_or_fresh(seed))
+    else:
+        check_source(workspace, source)
+        data = replace(data, test=catalog.load_like(source, data.schema, "test FILE", **reading))
+    return change(workspace, Work(data), "To train on", "`train` now gives the test error too.")
+
+
+def _share(text: str) -> float | None:
+    """Read a share such as 0.3, 1/3 or 30%. Anything that is no number is taken for a name."""
+    try:
+        share = numerals.parse_number(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except PerceptronError:
+        return None
+    if not 0 < share < 1:
+        raise PerceptronError("The share must be above 0 and below 1. For 30% of the rows, type `test 0.3`.")
+    return share
 
 
 @command(
