@@ -27,7 +27,7 @@ def completions(workspace: Workspace, line: str) -> Iterator[Offer]:
     typed, before = typed[:-1], list(map(command.unquoted, before))
     start = command.unquoted(typed)
     if not before:
-        offers = {name: entry.summary for name, entry in COMMANDS.items()} | {"quit": "leave"}
+        offers = {name: COMMANDS[name].summary for name in sorted(COMMANDS)} | {"quit": "leave"}
     elif entry := COMMANDS.get(before[0].lower()):
         parameter, bare_words = _parameter_at(entry, before[1:])
         values = [] if parameter is None else _values(workspace, parameter, start, " ".join(bare_words))
