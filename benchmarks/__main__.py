@@ -5,7 +5,7 @@ import random
 import tempfile
 from pathlib import Path
 
-from benchmarks import accuracy, everything, in_process, tables, whole_process
+from benchmarks import accuracy, everything, in_process, playground, tables, whole_process
 
 SUITES = {
     "api": in_process.run,
@@ -13,6 +13,7 @@ SUITES = {
     "classes": in_process.many_classes,
     "kernel": in_process.curves,
     "program": whole_process.run,
+    "playground": playground.run,
     "tables": tables.run,
     "commands": everything.run,
     "accuracy": accuracy.run,

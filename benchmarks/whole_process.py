@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pexpect
@@ -40,25 +39,6 @@ def first_prompt(folder):
     child = pexpect.spawn(PROGRAM, env=ENVIRONMENT | {"TERM": "xterm", "XDG_STATE_HOME": str(folder)})
     child.expect("iterations>")
     return child
-
-
-def key_in_watch(folder, rows, seed):
-    """The slowest of 20 steps at 120x36, from the key to the first byte of the answer."""
-    environment = ENVIRONMENT | {"TERM": "xterm-256color", "XDG_STATE_HOME": str(folder)}
-    child = pexpect.spawn(PROGRAM, env=environment, dimensions=(36, 120))
-    child.delaybeforesend = None
-    child.send(f"generate line --points {rows} --noise 0.05 --seed {seed}\rwatch\r ")
-    child.expect("paused")
-    times = []
-    for _ in range(20):
-        while child.expect([pexpect.TIMEOUT, "(?s).+"], timeout=0.3):
-            pass
-        began = time.perf_counter()
-        child.send("\x1b[C")
-        child.expect("(?s).+")
-        times.append(time.perf_counter() - began)
-    child.close(force=True)
-    return max(times)
 
 
 def compare(work, mine, theirs, rounds, typed=b""):
@@ -105,10 +85,3 @@ def run(seed, folder):
     row("Peak memory of 100 million steps; of 1 million", *(f"{size} MB" for size in sizes), "")
     curve = ours(f"generate circles --points 10000 --seed {seed}", "train --kernel rbf")
     row("Peak memory of `train --kernel rbf` on 10,000 rows of `circles`", f"{megabytes(curve)} MB", "", "")
-    for rows in (200, 100_000):
-        row(
-            f"A key in `watch`, {rows:,} rows, slowest of 20",
-            duration(key_in_watch(folder, rows, seed)),
-            "",
-            "",
-        )

@@ -1,4 +1,4 @@
-"""Makes the README's picture: runs the program in a pseudo-terminal, and writes its screen as SVG.
+"""Make the README's picture: run the program in a pseudo-terminal, and write its screen as SVG.
 
 With the `test` extra installed: python docs/make_picture.py
 """
@@ -15,24 +15,26 @@ from pathlib import Path
 import pexpect
 import pyte
 
-COLUMNS, LINES = 132, 30
+COLUMNS, LINES = 110, 30
 WIDTH, HEIGHT, BORDER = 10, 20, 14  # of a cell, and around the screen, in pixels
 INK, PAPER = "dde1e8", "16181d"
-SEED, UPDATE = 8, 10
+SEED, UPDATE = 8, 7
 RIGHT = "\x1b[C"
 CHANCE = random.Random(SEED)
-POINTS = [(CHANCE.randint(-20, 20) / 10, CHANCE.randint(-20, 20) / 10) for _ in range(50)]
+POINTS = [(CHANCE.randint(-20, 20) / 10, CHANCE.randint(-20, 20) / 10) for _ in range(24)]
 ROWS = [f"add {x},{y} {'+1' if x + y > -0.6 else '-1'}" for x, y in POINTS if abs(x + y + 0.6) > 0.15]
 # The keys to press, each with what the screen then says.
 SCRIPT = [
     ("", "iterations>"),
     ("\r".join(["clear", *ROWS, "watch --order cyclic --rate 0.5\r"]), "? keys"),
     ("G", "finished"),
-    ("g" + RIGHT * UPDATE, f"update {UPDATE} of"),
+    ("g" + RIGHT * 2 * UPDATE, f"update {UPDATE} of"),
 ]
 BRAILLE_DOTS = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)]  # for each bit: across, down
 # Fonts leave gaps between lines, so these are drawn: the ways from the middle of the cell.
 FRAME = {"─": "lr", "│": "ud", "┌": "rd", "┐": "ld", "└": "ru", "┘": "lu", "┤": "lud", "┬": "lrd"}
+FRAME |= {"┼": "lrud", "╭": "rd", "╮": "ld", "╰": "ru", "╯": "lu"}
+BLOCKS = " ▖▗▄▘▌▚▙▝▞▐▟▀▛▜█"  # by the bits of their quarters, from the bottom left
 WAYS = {"l": f"h-{WIDTH / 2}", "r": f"h{WIDTH / 2}", "u": f"v-{HEIGHT / 2}", "d": f"v{HEIGHT / 2}"}
 
 
@@ -65,9 +67,11 @@ def glyph(cell, x: int, y: int) -> str:
         dots = (place for bit, place in enumerate(BRAILLE_DOTS) if code >> bit & 1)
         path = "".join(f"M{x + 2.5 + 5 * across} {y + 2.5 + 5 * down}h0" for across, down in dots)
         return f'<path d="{path}" stroke="#{ink}" stroke-width="3.4" stroke-linecap="round"/>'
-    if "▁" <= cell.data <= "█":
-        height = (code - ord("▁") + 1) * HEIGHT / 8
-        path = f"M{x} {y + HEIGHT}h{WIDTH}v-{height}h-{WIDTH}"
+    if cell.data in BLOCKS:
+        across, down = WIDTH // 2, HEIGHT // 2
+        quarters = (divmod(bit, 2) for bit in range(4) if BLOCKS.index(cell.data) >> bit & 1)
+        corners = (f"M{x + right * across} {y + (1 - upper) * down}" for upper, right in quarters)
+        path = "".join(f"{corner}h{across}v{down}h-{across}" for corner in corners)
         return f'<path d="{path}" fill="#{ink}" shape-rendering="crispEdges"/>'
     if cell.data in FRAME:
         path = "".join(f"M{x + WIDTH // 2} {y + HEIGHT // 2}{WAYS[way]}" for way in FRAME[cell.data])

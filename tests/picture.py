@@ -10,6 +10,8 @@ from perceptron_repl.view.text import Screen
 
 # A braille character's bits: across, up.
 DOTS = [(0, 3), (0, 2), (0, 1), (1, 3), (1, 2), (1, 1), (0, 0), (1, 0)]
+# The blocks that fill each quarter of a cell: across, up.
+QUARTERS = {(0, 0): "▖▄▌▙▞▟▛█", (1, 0): "▗▄▚▙▐▟▜█", (0, 1): "▘▌▚▙▀▛▜█", (1, 1): "▝▞▐▟▀▛▜█"}
 
 
 class Picture:
@@ -35,7 +37,7 @@ class Picture:
 
     @property
     def scales(self):
-        """For each axis, the slope and the intercept that turn cells into the data's units."""
+        """Return, for each axis, the slope and the intercept that turn cells into the data's units."""
         ticks = (self.x_marks, self.x_labels), (self.y_marks, self.y_labels)
         numbers = (
             [pair for pair in zip(*each, strict=False) if re.match(r"-?\d", pair[1])] for each in ticks
@@ -47,7 +49,7 @@ class Picture:
         return np.asarray(places) * slopes + intercepts
 
     def on_screen(self, point):
-        """The column and the line at which a point of the data's space is drawn."""
+        """Return the column and the line at which a point of the data's space is drawn."""
         slopes, intercepts = self.scales
         across, up = ((point - intercepts) / slopes).astype(int)
         return self.left + across, self.bottom - 1 - up
@@ -55,7 +57,18 @@ class Picture:
     def find(self, glyphs):
         return np.reshape([place for place, cell in self.cells.items() if cell.data in glyphs], (-1, 2))
 
+    def blocks(self, colour=None):
+        """Return the centres of the quarters of cells that solid lines fill."""
+        found = [
+            (x + (across - 0.5) / 2, y + (up - 0.5) / 2)
+            for (x, y), cell in self.cells.items()
+            for (across, up), glyphs in QUARTERS.items()
+            if cell.data and cell.data in glyphs and colour in (None, cell.fg)
+        ]
+        return np.reshape(found, (-1, 2))
+
     def dots(self, colour=None):
+        """Return the places of the braille dots."""
         braille = ((place, cell) for place, cell in self.cells.items() if "⠀" < cell.data <= "⣿")
         found = [
             (x + (across - 0.5) / 2, y + (up - 1.5) / 4)
@@ -67,11 +80,11 @@ class Picture:
 
 
 def direction(dots):
-    """Of the straight line that fits them best, on a screen whose cells are twice as tall as wide."""
+    """Return the direction of the line that best fits the dots, with cells twice as tall as wide."""
     seen = dots * (1, 2)
     return np.linalg.svd(seen - seen.mean(axis=0))[2][0]
 
 
 def use_screen(monkeypatch, width=80, height=24, **abilities):
-    """Makes the `shell` fixture draw for a terminal."""
+    """Make the `shell` fixture draw for a terminal."""
     monkeypatch.setattr(Console, "screen", Screen(width, height, wraps=True, **abilities))

@@ -221,3 +221,10 @@ def without_row(data: Dataset, row: int) -> Dataset | None:
         schema = schema._replace(classes=names, positive=classes.default_positive(names))
         codes = codes - (codes > gone)
     return data.refitted(schema, data.values.take(kept), codes, private=data.private - (row <= data.private))
+
+
+def with_row_moved(data: Dataset, row: int, point: Sequence[float]) -> Dataset:
+    """Give a row, counted from 1, other numbers."""
+    numbers = data.values.numbers.copy()
+    numbers[row - 1] = point
+    return data.refitted(data.schema, replace(data.values, numbers=numbers), data.codes, has_typed_rows=True)

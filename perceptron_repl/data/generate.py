@@ -44,14 +44,25 @@ def _blobs(rng: Rng, dims: int, spread: float) -> Draw:
     return draw
 
 
-def _line(rng: Rng, dims: int, spread: float) -> Draw:
+def _random_plane(rng: Rng, dims: int) -> Floats:
+    """Return w and b of a hyperplane through random points of the box, facing either way."""
     solve = partial(np.linalg.solve, 2 * rng.uniform(dims, dims) - 1, np.ones(dims))
     normal = solve() if dims < 200 else progress.wait_for("Choosing a hyperplane", solve)
-    side = 1 if rng.uniform(1)[0] < 0.5 else -1
+    plane = np.append(normal, -1.0)
+    return plane if rng.uniform(1)[0] < 0.5 else -plane
+
+
+def hidden_plane(recipe: Recipe) -> Floats | None:
+    """Return w and b of the target that labels the rows of `generate line`. Other kinds have none."""
+    return _random_plane(Rng(recipe.seed, POINTS), recipe.dims) if recipe.kind == "line" else None
+
+
+def _line(rng: Rng, dims: int, spread: float) -> Draw:
+    plane = _random_plane(rng, dims)
 
     def draw(rows: range) -> tuple[Floats, Mask]:
         x = (2 * rng.uniform(len(rows), dims) - 1).round(PLACES)  # before labelling, to stay separable
-        return x, side * (x @ normal - 1) > 0
+        return x, x @ plane[:-1] + plane[-1] > 0
 
     return draw
 

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 import time
 from contextlib import suppress
@@ -15,13 +16,26 @@ _PATIENCE_SECONDS = 0.5  # work that ends sooner shows no progress
 
 
 def is_capable(stream: TextIO) -> bool:
-    """Whether it is a terminal that obeys escape codes."""
+    """Say whether the stream is a terminal that obeys escape codes."""
     kind = os.environ.get("TERM", "windows" if os.name == "nt" else "")
     return stream.isatty() and kind not in ("", "dumb", "unknown")
 
 
+def colour_bits() -> int:
+    """Return the terminal's colour depth: 1, 4, 8 or 24.
+
+    It goes by name, since terminfo gives 8 colours to `xterm` and `screen`, which nearly always have 256.
+    """
+    kind = os.environ.get("TERM", "")
+    if re.match(r"vt\d", kind):
+        return 1
+    if re.match(r"linux|ansi|cons\d|.*-(8|16)?color$", kind):
+        return 4
+    return 24 if os.environ.get("COLORTERM") in ("truecolor", "24bit") else 8
+
+
 def _size(stream: TextIO) -> tuple[int, int]:
-    """The window's own, else what the environment says, else the classic one."""
+    """Return the window's columns and lines, or else those that the environment gives, or else 80x24."""
     columns, lines = os.get_terminal_size(stream.fileno()) if stream.isatty() else (0, 0)
     stated = [
         int(text) if text.isdecimal() else 0
@@ -58,7 +72,7 @@ class Console:
         self._shows_progress = False
 
     def give_up_standard_output(self) -> None:
-        """A file is to be written there, so all else goes to standard error."""
+        """Send all text to standard error, as a file is to be written to standard output."""
         self._has_standard_output = False
 
     @property
@@ -67,13 +81,21 @@ class Console:
 
     @property
     def screen(self) -> Screen:
-        colour = is_capable(self._out) and not os.environ.get("NO_COLOR")
-        true_colour = colour and os.environ.get("COLORTERM") in ("truecolor", "24bit")
-        return Screen(*_size(self._out), colour, self._ascii, self._out.isatty(), self._encoding, true_colour)
+        is_terminal, bits = is_capable(self._out), colour_bits()
+        colour = is_terminal and bits > 1 and not os.environ.get("NO_COLOR")
+        return Screen(
+            *_size(self._out),
+            colour=colour,
+            ascii=self._ascii or (is_terminal and bits < 8),  # such terminals have no braille either
+            wraps=self._out.isatty(),
+            encoding=self._encoding,
+            true_colour=colour and bits == 24,
+            eight_colours=colour and bits == 4,
+        )
 
     @property
     def can_edit(self) -> bool:
-        """Whether line editing and animation are possible."""
+        """Say whether line editing and animation are possible."""
         return sys.stdin.isatty() and is_capable(sys.stdout) and not self.json
 
     def write(self, text: str, end: str = "\n") -> None:
@@ -81,7 +103,7 @@ class Console:
         _print(text + end, self._out)
 
     def complain(self, message: str) -> None:
-        """When even standard error may be gone."""
+        """Write to standard error, unless that is gone too."""
         with suppress(OSError):
             _print(message + "\n", sys.stderr)
 
@@ -104,7 +126,7 @@ class Console:
         _print("\n".join(lines) + "\n", sys.stderr)
 
     def clear_progress(self) -> None:
-        """Also starts the wait before progress is shown again."""
+        """Wipe the line of progress, and start the wait before it is shown again."""
         if self._shows_progress:
             self._overwrite("")
         self._shows_progress, self._quiet_until = False, time.monotonic() + _PATIENCE_SECONDS

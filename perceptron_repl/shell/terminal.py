@@ -11,17 +11,19 @@ from prompt_toolkit.key_binding import KeyBindings, merge_key_bindings
 
 from perceptron_repl import progress
 from perceptron_repl.shell import signals
+from perceptron_repl.shell.console import colour_bits
 
 T = TypeVar("T")
 
 # Asking where the cursor is costs a round trip, and a second's stall if the terminal never answers.
 os.environ["PROMPT_TOOLKIT_NO_CPR"] = "1"
+os.environ["PROMPT_TOOLKIT_COLOR_DEPTH"] = f"DEPTH_{colour_bits()}_BIT"
 
 
 def run_guarded(
     app: Application[Any], run: Callable[..., T], pre_run: Callable[[], object] | None = None
 ) -> T:
-    """`run` is the application's own method, or its session's. A signal ends it in good order."""
+    """Call `run`, the application's own method or its session's, so that a signal ends it in good order."""
     loops: list[asyncio.AbstractEventLoop] = []
     signalled: list[bool] = []
 
@@ -46,7 +48,7 @@ def run_guarded(
 
 
 def run_application(app: Application[None], pre_run: Callable[[], object] | None = None) -> None:
-    """With Ctrl-Z to suspend it."""
+    """Run a full-screen application, which Ctrl-Z suspends."""
     keys = KeyBindings()
     keys.add("c-z")(lambda event: event.app.suspend_to_background())
     app.key_bindings = merge_key_bindings([keys, app.key_bindings or KeyBindings()])
@@ -54,5 +56,5 @@ def run_application(app: Application[None], pre_run: Callable[[], object] | None
 
 
 def print_in_colour(text: str, stream: TextIO) -> None:
-    """For the classic Windows console, which shows escape codes raw unless prompt_toolkit is writing."""
+    """Print through prompt_toolkit, without which the classic Windows console shows escape codes raw."""
     print_formatted_text(ANSI(text), end="", file=stream, flush=True)

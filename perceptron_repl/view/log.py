@@ -268,31 +268,3 @@ def table(screen: Screen, excerpt: Excerpt) -> Iterator[str]:
     if tail:
         yield from screen.wrap(excerpt.gap)
         yield from lines(tail)
-
-
-def last_updates(screen: Screen, run: Run, count: int) -> list[str]:
-    """Make a narrow table of where each update was made, and the weights that it led to if there is room."""
-    now, schema, fractions = run.state, run.data.schema, run.form.in_fractions
-    first = run.state_at(updates=max(0, now.updates - max(count, 0))).step
-    stretches = [
-        steps.only(steps.updated) for steps in run.replay(first, now.last_update, logs_every_weight(run, 7))
-    ]
-    if not stretches:
-        return []
-    steps = Steps._make(map(np.concatenate, zip(*stretches, strict=True)))
-    fixed = {"step": [str(step) for step in steps.step]}
-    if not run.settings.batch:
-        fixed["row"] = [str(row + 1) for row in steps.row]
-    choices = [weight_columns(run, steps, 0)] if _weights_shown(run) < 8 else []
-    tables = [
-        fixed
-        | {name: [number(value, digits, fractions) for value in values] for name, values in weights.items()}
-        for weights in choices
-        for digits in (6, 4, 3)
-    ]
-    names = [screen.shorten(name, (screen.width - 16) // 2) for name in schema.answers]
-    classes = {"label": run.data.targets[steps.row], "rival": steps.rival} if not run.settings.batch else {}
-    classes = dict(list(classes.items())[: schema.vectors])  # of two classes, the rival goes without saying
-    tables.append(fixed | {head: [names[code] for code in codes] for head, codes in classes.items()})
-    laid_out = [screen.table([list(columns), *zip(*columns.values(), strict=True)]) for columns in tables]
-    return next((lines for lines in laid_out if max(map(width, lines)) <= screen.width), laid_out[-1])

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from perceptron_repl.data.numerals import number
+
+Rgb: TypeAlias = tuple[int, int, int]
 
 # Of the 256 colours, these read on dark and light backgrounds alike.
 BLUE, ORANGE, GREEN, RED = 33, 166, 34, 196
@@ -22,13 +24,30 @@ class Screen(NamedTuple):
     wraps: bool = False  # a terminal would break long lines in mid-word; a file should keep them whole
     encoding: str = "utf-8"
     true_colour: bool = False
+    eight_colours: bool = False  # as on the Linux console
 
-    def paint(self, text: str, colour: int | None = None, bold: bool = False, inverse: bool = False) -> str:
-        codes = ["1"] * bold + ["7"] * inverse + [f"38;5;{colour}"] * (colour is not None)
+    def paint(
+        self,
+        text: str,
+        colour: int | Rgb | None = None,
+        bold: bool = False,
+        inverse: bool = False,
+        paper: int | Rgb | None = None,
+    ) -> str:
+        """Return the text between escape codes. A colour is one of the 256, or red, green and blue."""
+        codes = ["1"] * bold + ["7"] * inverse
+        codes += [
+            layer + self._code(each) for layer, each in (("3", colour), ("4", paper)) if each is not None
+        ]
         return f"\x1b[{';'.join(codes)}m{text}\x1b[0m" if self.colour and codes else text
 
+    def _code(self, colour: int | Rgb) -> str:
+        if isinstance(colour, tuple):
+            return "8;2;{};{};{}".format(*colour)
+        return str(_nearest_of_eight(colour)) if self.eight_colours else f"8;5;{colour}"
+
     def spell(self, text: str) -> str:
-        """As it will be shown: what the encoding lacks is spelled out."""
+        """Return the text with an escape for each character that the encoding lacks."""
         return text.encode(self.encoding, "backslashreplace").decode(self.encoding)
 
     def shorten(self, text: str, most: int) -> str:
@@ -48,6 +67,7 @@ class Screen(NamedTuple):
         return [line for paragraph in words for line in self.fill(paragraph, " ")]
 
     def fill(self, items: Iterable[str], gap: str) -> list[str]:
+        """Join the items into as few lines as the width allows."""
         lines = [""]
         for item in items:
             if lines[-1] and width(lines[-1] + gap + item) > self.width:
@@ -59,7 +79,7 @@ class Screen(NamedTuple):
         return sum(max(width(line) - 1, 0) // self.width + 1 for line in lines)
 
     def table(self, rows: Sequence[Sequence[str]], left: int = 0, keep_last: int = 0) -> list[str]:
-        """Aligned columns, the first `left` of them to the left. Those that do not fit give way to dots."""
+        """Align the columns, the first `left` of them to the left. Those that do not fit become dots."""
         columns = [[self.spell(cell) for cell in column] for column in zip(*rows, strict=True)]
         sizes = [max(map(width, column)) for column in columns]
         if keep_last and sum(sizes) + 2 * len(sizes) - 2 > self.width:
@@ -75,8 +95,15 @@ class Screen(NamedTuple):
         return [self.paint(lines[0], bold=True), *lines[1:]]
 
 
+def _nearest_of_eight(colour: int) -> int:
+    if colour >= 232:  # the greys
+        return 7 if colour >= 250 else 0
+    red, green, blue = ((colour - 16) // place % 6 >= 2 for place in (36, 6, 1))
+    return red + 2 * green + 4 * blue
+
+
 def width(text: str) -> int:
-    """In terminal cells. A Chinese character takes two, an accent none."""
+    """Count the terminal cells that the text takes. A Chinese character takes two, an accent none."""
     if "\x1b" in text:
         text = re.sub(_COLOUR_CODE, "", text)
     if text.isascii():
@@ -100,7 +127,8 @@ def vector(values: Iterable[float], most: int = 4, digits: int = 6, fractions: b
 
 
 def total(terms: Iterable[tuple[float, str]], digits: int = 6, fractions: bool = False) -> str:
-    """
+    """Write out a sum of terms, each a number and what follows it.
+
     >>> total([(-2, "*x1"), (-0.5, "*x2"), (3, "")])
     '-2*x1 - 0.5*x2 + 3'
     """
@@ -112,5 +140,5 @@ def total(terms: Iterable[tuple[float, str]], digits: int = 6, fractions: bool =
 
 
 def percent(share: float) -> str:
-    """Never 100% unless it is."""
+    """Write a share as a percentage, which is never rounded up to 100%."""
     return f"{min(share, 0.999) if share < 1 else 1:.1%}"

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from picture import Picture, use_screen
 
@@ -11,7 +13,13 @@ def test_the_closing_screen_leaves_room_for_a_query(shell, monkeypatch, source, 
     use_screen(monkeypatch, *size, colour=True)
     lines = shell.text(f"load {source}", "train --epochs 9 --order cyclic --log none").splitlines()[1:]
     assert len(lines) == size[1] - 4 and max(map(width, lines)) <= size[0]
-    assert any("The last updates" in line for line in lines) == (size[0] >= 110)
+
+
+@pytest.mark.parametrize("columns", [80, 110, 200])
+def test_each_update_is_printed_once(shell, monkeypatch, columns):
+    use_screen(monkeypatch, columns, 36)
+    text = shell.text("load li-hang", "train --order cyclic --rate 1")
+    assert text.count("w1") == 1 and len(re.findall(r"\b15 +3 ", text)) == 1
 
 
 def test_a_preview_shows_two_features_under_their_summary(shell):

@@ -8,7 +8,7 @@ from perceptron_repl.shell.workspace import Workspace
 from perceptron_repl.view import verdicts
 from perceptron_repl.view.closing import plot_above
 from perceptron_repl.view.plot import curves
-from perceptron_repl.view.plot.scene import Scene
+from perceptron_repl.view.plot.scene import Scene, check_drawable
 from perceptron_repl.view.text import Screen
 
 _CURVES = {"errors": curves.errors, "weights": curves.weights}
@@ -29,6 +29,7 @@ def _scene(workspace: Workspace, first: str | None = None, second: str | None = 
     scene = Scene(workspace.data)
     if first in _CURVES and second is None:
         return scene._replace(curves=_CURVES[first](workspace.run))
+    check_drawable(scene.data)
     if first is not None:
         names = first.split(",") if second is None else [first, second]
         scene = scene._replace(features=_chosen_features(workspace, names))

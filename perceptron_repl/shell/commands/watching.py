@@ -11,6 +11,7 @@ from perceptron_repl.shell.commands.parameters import SETTINGS
 from perceptron_repl.shell.commands.results import ending, new_run_line, outcome_fields
 from perceptron_repl.shell.playground.board import Board
 from perceptron_repl.shell.workspace import Work, Workspace
+from perceptron_repl.view.plot.scene import check_drawable
 
 
 def _board(workspace: Workspace, given: dict[str, Any]) -> Board:
@@ -24,7 +25,7 @@ def _board(workspace: Workspace, given: dict[str, Any]) -> Board:
 
 @command("watch", "play the run; click to edit", *SETTINGS, examples=("watch", "watch --order cyclic"))
 def watch(workspace: Workspace, **settings: Any) -> Result:
-    """Play the run full screen, and add or remove rows by clicking. There, `?` lists the keys."""
+    """Play the run full screen, and add, move or remove rows with the mouse. There, `?` lists the keys."""
     console, before = workspace.console, workspace.now
     if not console.can_edit:
         raise PerceptronError(
@@ -33,11 +34,13 @@ def watch(workspace: Workspace, **settings: Any) -> Result:
     from perceptron_repl.shell.playground.app import play
     from perceptron_repl.shell.playground.controls import Playground
 
+    if before.data:
+        check_drawable(before.data)
     board = _board(workspace, settings)
     state = before.run and before.run.state
     is_replay = board.run is before.run and board.rewind_if_finished()
     try:
-        play(Playground(board, lambda: console.screen), console.screen.colour, console.screen.true_colour)
+        play(Playground(board, lambda: console.screen))
     finally:
         is_changed = board.data is not before.data or board.run is not before.run
         if before.run and state and (is_changed or is_replay):

@@ -6,10 +6,10 @@ from functools import partial
 from typing import NamedTuple
 
 from perceptron_repl.errors import PerceptronError
-from perceptron_repl.shell.playground import footer
 from perceptron_repl.shell.playground.board import Board
+from perceptron_repl.shell.playground.panel import bar, track_columns
 from perceptron_repl.shell.playground.player import Player
-from perceptron_repl.shell.playground.stage import Stage
+from perceptron_repl.shell.playground.stage import Spot, Stage
 from perceptron_repl.view.text import RED, Screen
 
 _LONG_MOVE = 4
@@ -21,137 +21,180 @@ class Keys(NamedTuple):
     actions: dict[str, Callable[[], None]]  # by prompt_toolkit's names for keys, parted by spaces
 
 
+class _Grip(NamedTuple):
+    """A row that the mouse's button is held down on."""
+
+    row: int
+    pointer: tuple[int, int]
+    has_moved: bool = False
+
+
 class Playground:
     def __init__(self, board: Board, screen: Callable[[], Screen]) -> None:
-        self.board, self.player, self._screen = board, Player(board), screen
+        self.board, self.player, self.screen = board, Player(board), screen
         self.stage = Stage(self.player)
         self.pointer: tuple[int, int] | None = None  # a column and a line of the screen
         self.shows_cursor = False  # the mouse has a pointer of its own
         self._shows_keys, self._message = False, ""
-        self._body: tuple[Screen, list[str]] | None = None
+        self._grip: _Grip | None = None
+        self._drawn_for: Screen | None = None  # None when the stage's picture is out of date
 
     def key_table(self) -> list[Keys]:
         player, board = self.player, self.board
         moves = {"w s-up": (0, -1), "a s-left": (-1, 0), "s s-down": (0, 1), "d s-right": (1, 0)}
         moves |= {key[0].upper(): (2 * _LONG_MOVE * x, _LONG_MOVE * y) for key, (x, y) in moves.items()}
+        cursor = {key: partial(self._move_cursor, *move) for key, move in moves.items()}
+        faster, slower = partial(player.change_speed, 1), partial(player.change_speed, -1)
+        lower, higher = partial(board.change_rate, False), partial(board.change_rate, True)
         return [
             Keys("space", "play or pause", {"space": player.play_or_pause}),
             Keys(
                 "left right",
-                "one update back or on",
-                {"left": lambda: player.step(-1), "right": lambda: player.step(1)},
+                "a mistake, then its update",
+                {"left": player.step_back, "right": player.step_on},
             ),
             Keys(
                 "Home End",
                 "to either end; or g G",
-                {"home g": lambda: player.go_to(0), "end G": player.to_end},
+                {"home g": partial(player.go_to, 0), "end G": player.to_end},
             ),
-            Keys(
-                "+ -",
-                "faster, slower",
-                {"+ = up": lambda: player.change_speed(1), "- _ down": lambda: player.change_speed(-1)},
-            ),
-            Keys("r", "restart the training", {"r": lambda: self._start_anew(board.restart)}),
-            Keys("k", "a line or a curve", {"k": lambda: self._start_anew(board.switch_kernel)}),
+            Keys("+ -", "faster, slower", {"+ = up": faster, "- _ down": slower}),
+            Keys("[ ]", "a lower or a higher rate", {"[": lower, "]": higher}),
+            Keys("r", "restart the training", {"r": partial(self._start_anew, board.restart)}),
+            Keys("k", "a line or a curve", {"k": partial(self._start_anew, board.switch_kernel)}),
+            Keys("z", "the plot alone, and back", {"z": self._toggle_zoom}),
             Keys("click", "add or remove a row", {}),
             Keys("right click", "add the next class", {}),
-            Keys(
-                "w a s d",
-                "move; capitals go far",
-                {key: partial(self._move, *move) for key, move in moves.items()},
-            ),
+            Keys("drag", "move a row", {}),
+            Keys("u", "take back the last edit", {"u": self._undo}),
+            Keys("w a s d", "move the cursor; capitals go far", dict(cursor)),
             Keys("Enter", "click at the cursor", {"enter c-j": self._enter}),
             Keys("c Tab", "choose the next class", {"c tab": board.choose_next_class}),
             Keys("n", "choose a new class", {"n": board.choose_new_class}),
-            Keys("?", "these keys", {"?": self._toggle_keys}),
-            Keys("q", "leave, keeping edits", {}),
+            Keys("?", "these keys, and back", {"?": self._toggle_keys}),
+            Keys("q", "leave, keeping the edits", {}),
         ]
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:
-        """An error is shown and ends nothing, or the edits would be lost with it."""
+        """Show an error and carry on, or the edits would be lost with it."""
         try:
             yield
         except PerceptronError as error:
             self._message, self.player.is_paused = str(error), self.board.run is not None
 
     def do(self, action: Callable[[], None]) -> None:
-        self._message = ""
-        before = self._what_shows()
+        self._message, data = "", self.board.data
         with self._explaining():
             action()
         with self._explaining():
-            self.player.follow_board(is_answer=self.board.data is not before[0])
-        if any(old is not new for old, new in zip(before, self._what_shows(), strict=True)):
-            self._body = None
-
-    def _what_shows(self) -> tuple[object, ...]:
-        run = self.board.run
-        return self.board.data, run, run and run.state, self._shows_keys, self.player.is_fast
+            self.player.follow_board(is_answer=self.board.data is not data)
+        self._drawn_for = None
 
     def tick(self) -> bool:
-        """True if it should be drawn again."""
+        """Let time pass, and say whether the screen should be drawn again."""
         with self._explaining():
             if not self.player.tick():
                 return False
-        self._body = None
+        self._drawn_for = None
         return True
 
-    def lines(self) -> list[str]:
-        screen, board, stage = self._screen(), self.board, self.stage
-        height, about = max(screen.height - footer.FOOTER_LINES, 0), ""
-        with self._explaining():
-            if self._body is None or self._body[0] != screen:
-                self._body = screen, []
-                keys = self._key_list(screen) if self._shows_keys else None
-                self._body = screen, stage.lines(screen, height, keys)
-            looks = stage.page.drawing.looks if stage.page else []
-            spot = self.pointer and stage.spot(*self.pointer)
-            about = footer.pointer_line(screen, board, looks, stage.model, spot)
-        told = [screen.paint(line, RED) for line in screen.wrap(self._message)] if self._message else [about]
-        body = [*(self._body[1] if self._body else []), *[""] * height][: height + 1 - len(told)]
-        return [*body, *told, footer.bar(screen, self.player)]
+    def _lay_out(self) -> None:
+        """Bring the stage's picture up to date. Keys may come faster than frames."""
+        screen = self.screen()
+        if self._drawn_for != screen:
+            self._drawn_for = screen
+            self.stage.draw(screen._replace(height=screen.height - (not self.stage.is_zoomed)))
 
-    def _key_list(self, screen: Screen) -> list[str]:
-        return screen.table(
-            [("Key", "Does"), *((keys.shown, keys.help) for keys in self.key_table())], left=2
-        )
+    def lines(self) -> list[str]:
+        screen, body = self.screen(), []
+        with self._explaining():
+            self._lay_out()
+            body = self.stage.lines(self.spot())
+        if self._shows_keys:
+            body = screen.table(
+                [("Key", "Does"), *((keys.shown, keys.help) for keys in self.key_table())], left=2
+            )
+        below = [screen.paint(line, RED, bold=True) for line in screen.wrap(self._message) if line]
+        below += [] if self.stage.is_zoomed else [bar(screen, self.player)]
+        return [*[*body, *[""] * screen.height][: max(screen.height - len(below), 0)], *below][
+            -screen.height :
+        ]
+
+    def spot(self) -> Spot | None:
+        """Return the cell of the plot that is pointed at, if any is."""
+        return self.stage.spot(*self.pointer) if self.pointer and not self._shows_keys else None
 
     def _toggle_keys(self) -> None:
         self._shows_keys = not self._shows_keys
+
+    def _toggle_zoom(self) -> None:
+        self.stage.is_zoomed, self.pointer = not self.stage.is_zoomed, None
 
     def _start_anew(self, change: Callable[[], None]) -> None:
         change()
         self.player.play()
 
-    def _move(self, across: int, down: int) -> None:
-        self.lines()  # keys may come faster than frames
+    def _undo(self) -> None:
+        self._let_go()
+        self.board.undo()
+
+    def _check_editable(self) -> None:
+        if not self.board.is_editable:
+            raise PerceptronError("Rows can be edited only in data of two numeric features.")
+
+    def _into_plot(self, column: int, line: int) -> tuple[int, int]:
         columns, lines = self.stage.area
-        if self.board.is_editable and columns:
-            column, line = self.pointer or (columns[len(columns) // 2], lines[len(lines) // 2])
-            column = min(max(column + across, columns[0]), columns[-1])
-            self.pointer, self.shows_cursor = (column, min(max(line + down, lines[0]), lines[-1])), True
+        return min(max(column, columns.start), columns.stop - 1), min(max(line, lines.start), lines.stop - 1)
+
+    def _move_cursor(self, across: int, down: int) -> None:
+        self._check_editable()
+        self._lay_out()
+        column, line = self.pointer or ((each.start + each.stop) // 2 for each in self.stage.area)
+        self.pointer, self.shows_cursor = self._into_plot(column + across, line + down), True
 
     def _enter(self) -> None:
-        """The first Enter only shows the cursor, so that a stray one adds nothing."""
+        """Click at the cursor. The first Enter only shows the cursor, so that a stray one adds nothing."""
         pointer = self.pointer
-        self._move(0, 0)
+        self._move_cursor(0, 0)
         if pointer and pointer == self.pointer:
-            self.click(is_right=False)
+            self.press(is_right=False)
+            self.release()
 
     def point_at(self, column: int, line: int) -> None:
+        """Move the mouse's pointer, and with it the row that it holds."""
         self.pointer, self.shows_cursor = (column, line), False
+        if self._grip and self._grip.pointer != self.pointer:
+            self.do(partial(self._drag, self._grip, self.pointer))
 
-    def click(self, is_right: bool) -> None:
+    def _drag(self, grip: _Grip, pointer: tuple[int, int]) -> None:
+        if spot := self.stage.spot(*self._into_plot(*pointer)):
+            self._grip = _Grip(grip.row, pointer, has_moved=True)
+            self.board.move(grip.row, spot.point, is_same_drag=grip.has_moved)
+
+    def press(self, is_right: bool) -> None:
+        """Jump along the timeline, add a row, or take hold of the row that is there."""
         if not self.pointer:
             return
-        self.lines()
-        screen, timeline, (column, line) = self._screen(), self.player.timeline, self.pointer
-        track = footer.track_columns(screen)
-        if timeline and line == screen.height - 1 and column in track:
+        self._let_go()
+        self._lay_out()
+        screen, timeline, (column, line) = self.screen(), self.player.timeline, self.pointer
+        track = track_columns(screen)
+        if timeline and line == screen.height - 1 and column in track and not self.stage.is_zoomed:
             self.player.go_to(round(track.index(column) / max(len(track) - 1, 1) * timeline.length))
-        elif self.board.is_editable and (spot := self.stage.spot(column, line)):
+        elif spot := self.spot():
+            self._check_editable()
             if spot.row is None:
                 self.board.add(spot.point, self.board.classes[is_right])
             else:
-                self.board.remove(spot.row)
+                self._grip, self.player.is_held = _Grip(spot.row, self.pointer), True
+
+    def release(self) -> None:
+        """Let go of a row. If it was not moved, that was a click, which removes it."""
+        grip = self._grip
+        self._let_go()
+        if grip and not grip.has_moved:
+            self.board.remove(grip.row)
+
+    def _let_go(self) -> None:
+        self._grip, self.player.is_held = None, False

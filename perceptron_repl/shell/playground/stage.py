@@ -1,83 +1,104 @@
-"""The playground's screen: the plot, the panel beside or under it, and where things are on it."""
+"""The playground's screen: the plot, what stands around it, and what lies under the pointer."""
 
 import math
+import re
 from typing import NamedTuple
 
 import numpy as np
 
 from perceptron_repl.data.dataset import Dataset
+from perceptron_repl.data.numerals import number
 from perceptron_repl.learn.explain import explain
 from perceptron_repl.learn.model import Model
-from perceptron_repl.shell.playground.panel import Panel
+from perceptron_repl.shell.playground import captions
+from perceptron_repl.shell.playground.panel import panel, standing
 from perceptron_repl.shell.playground.player import Player
-from perceptron_repl.view.closing import WIDE, side_by_side
+from perceptron_repl.view.plot import page
 from perceptron_repl.view.plot.axes import Axis
-from perceptron_repl.view.plot.figure import Figure
+from perceptron_repl.view.plot.cells import Drawing
+from perceptron_repl.view.plot.figure import Figure, Place
 from perceptron_repl.view.plot.layout import lay_out
-from perceptron_repl.view.plot.page import Page, page
 from perceptron_repl.view.plot.palette import OLD_BOUNDARY
 from perceptron_repl.view.plot.scene import Scene, scene_of_step
-from perceptron_repl.view.text import Screen
+from perceptron_repl.view.text import Screen, pad, vector, width
 
-_BESIDE = 78  # columns, from which the panel stands beside the plot
+_PANEL_COLUMNS = 19, 36  # the least and the most
 _EMPTY_FRAME = Axis("x1", -2, 2), Axis("x2", -2, 2)
 
 
 class Spot(NamedTuple):
     """A cell of the plot."""
 
-    point: tuple[float, float]
+    point: Place
     row: int | None  # that is drawn there, from 0
 
 
 class Stage:
     def __init__(self, player: Player) -> None:
-        self._player, self._panel = player, Panel()
+        self._player = player
+        self.is_zoomed = False  # whether the plot is alone
         # The ranges stay as they are when rows come and go, or the plot would move under the pointer.
         self._frame = None if player.board.data else _EMPTY_FRAME
-        self.page: Page | None = None
-        self.model: Model | None = None
+        self._drawing: Drawing | None = None
+        self._model: Model | None = None
+        self._plot: list[str] = []
+        self._beside: list[str] = []
+        self._caption: list[str] = []
 
-    def lines(self, screen: Screen, height: int, keys: list[str] | None) -> list[str]:
-        """As the window narrows, the arithmetic moves under the plot, and then the rest of the panel."""
-        run = self._player.board.run
-        if screen.width < _BESIDE:
-            below = keys or self._panel.arithmetic(screen, run)
-            plot_height = height - len(below) - (0 if keys else height // 6)
-            plot = self._draw(screen, plot_height)[: max(plot_height, 0)]
-            return [*plot, *below, *self._progress(screen, height - plot_height - len(below))][:height]
-        side = screen._replace(width=min(max(screen.width * 3 // 8, 35), 64) if screen.width >= WIDE else 35)
-        above = [*self._panel.arithmetic(side, run), ""] if screen.width >= WIDE else []
-        below = [] if above else self._panel.arithmetic(screen, run)
-        plot_height = max(height - len(below), 0)
-        plot = self._draw(screen._replace(width=screen.width - side.width - 2), plot_height)
-        beside = keys or [*above, *self._progress(side, plot_height - len(above))]
-        return [*side_by_side(plot, screen.width - side.width, beside)[:plot_height], *below][:height]
+    def draw(self, screen: Screen) -> None:
+        """Lay out a new picture that fills the screen."""
+        scene, caption = self._scene_and_caption(screen)
+        if self.is_zoomed:
+            caption = []
+        elif screen.width < captions.WIDE:
+            caption = [*screen.wrap(*caption), ""][:3] + [*standing(screen, self._player.board.run), ""][:1]
+        has_panel = screen.width >= captions.WIDE and not self.is_zoomed
+        side = min(max(screen.width // 5, _PANEL_COLUMNS[0]), _PANEL_COLUMNS[1]) * has_panel
+        height = screen.height - len(caption)
+        drawing = self._draw_plot(screen._replace(width=screen.width - side, height=height), scene)
+        self._drawing, self._model, self._caption = drawing, scene.model if scene else None, caption
+        self._plot, self._beside = page.framed(drawing.canvas), []
+        if has_panel:
+            self._beside = panel(screen._replace(width=side, height=height), self._player, drawing)
 
-    def _progress(self, screen: Screen, height: int) -> list[str]:
-        timeline = self._player.timeline
-        return self._panel.progress(screen, timeline, self.model, height) if timeline and self.model else []
+    def lines(self, spot: Spot | None) -> list[str]:
+        """Return the picture last laid out, with a word on the cell that is pointed at."""
+        if not (drawing := self._drawing):
+            return []
+        lines = [self._top_of_frame(drawing, spot), *self._plot[1:]]
+        for place, text in enumerate(self._beside[: len(lines)]):
+            lines[place] = pad(lines[place], drawing.canvas.screen.width, left=True) + text
+        return [*lines, *self._caption]
 
-    def _draw(self, screen: Screen, height: int) -> list[str]:
-        board = self._player.board
-        scene = board.data and self._scene(board.data)
-        figure = lay_out(scene) if scene else _empty_figure(*(self._frame or _EMPTY_FRAME))
+    def _scene_and_caption(self, screen: Screen) -> tuple[Scene | None, list[str]]:
+        data, run, mistake = self._player.board.data, self._player.board.run, self._player.mistake
+        if not run:
+            return Scene(data, steady=True) if data else None, captions.WELCOME
+        if mistake:
+            scene = scene_of_step(run, None)._replace(picked=mistake.rows, after=mistake.after)
+            return scene, captions.Caption(screen, run, mistake).mistake()
+        if (step := explain(run)) and step.updated:
+            return scene_of_step(run, step), captions.Caption(screen, run, step).correction()
+        return scene_of_step(run, None), captions.standing_still(screen, run)
+
+    def _draw_plot(self, screen: Screen, scene: Scene | None) -> Drawing:
+        if scene:
+            figure = lay_out(scene._replace(frame=self._frame))
+        else:
+            x, y = self._frame or _EMPTY_FRAME
+            figure = Figure(x, y, equal_scale=True, steady=True, shows_origin=True, classes=("-1", "+1"))
         if self._player.is_fast:  # without the old line and graded tints, a frame takes far fewer bytes
+            borders = [border for border in figure.borders if border.pen is not OLD_BOUNDARY]
             flat = figure.regions and figure.regions._replace(graded=False)
-            figure = figure._replace(regions=flat, borders=figure.borders[-1:])
-        self.model, self.page = scene.model if scene else None, page(screen, figure, height)
-        if board.is_editable and board.data and self._take_in(board.data, self.page):
-            return self._draw(screen, height)
-        return self.page.lines
+            figure = figure._replace(regions=flat, borders=borders)
+        drawing = page.draw(screen, figure, screen.height - page.frame_lines(figure))
+        if scene and self._player.board.is_editable and self._take_in(scene.data, drawing):
+            return self._draw_plot(screen, scene)
+        return drawing
 
-    def _scene(self, data: Dataset) -> Scene:
-        run = self._player.board.run
-        scene = scene_of_step(run, explain(run)) if run else Scene(data, steady=True)
-        return scene._replace(frame=self._frame)
-
-    def _take_in(self, data: Dataset, drawn: Page) -> bool:
-        """Widen the frame if rows have fallen off it, as when the window shrinks."""
-        canvas, figure = drawn.drawing.canvas, drawn.drawing.figure
+    def _take_in(self, data: Dataset, drawing: Drawing) -> bool:
+        """Widen the frame if rows have fallen off it, as when the window shrinks, and say if they had."""
+        canvas, figure = drawing.canvas, drawing.figure
         x, y = (
             wanted
             if min(shown.low, wanted.low) <= least and most <= max(shown.high, wanted.high)
@@ -89,33 +110,56 @@ class Stage:
         self._frame = x, y
         return (x, y) != (figure.x, figure.y)
 
+    def _top_of_frame(self, drawing: Drawing, spot: Spot | None) -> str:
+        """Write the y axis's name into the frame's top line, and the first remark that fits after it."""
+        screen, top, room = drawing.canvas.screen, self._plot[0], drawing.canvas.columns
+        name = screen.shorten(f" {drawing.figure.y.name} ", room) if drawing.figure.y.name else ""
+        remarks = [*self._about(screen, spot), *(["z shows the rest"] * self.is_zoomed)]
+        for note in drawing.notes[:1]:
+            remarks += [note, re.split("[,:] ", note)[0]]
+        fitting = (f" {screen.spell(remark)} " for remark in remarks)
+        remark = next((text for text in fitting if width(name + text) <= room), "")
+        rule = top[-2] * (room - width(name + remark))
+        return top[: -room - 1] + screen.paint(name, bold=True) + rule + remark + top[-1]
+
+    def _about(self, screen: Screen, spot: Spot | None) -> list[str]:
+        """Return what can be said of a cell, in full and in brief."""
+        data = self._player.board.data
+        if not (spot and self._player.board.is_editable):
+            return []
+        point, place = spot.point, vector(spot.point)
+        if spot.row is not None and data:
+            point = tuple(data.x[spot.row])
+            place = f"row {spot.row + 1:,} {vector(point, digits=4)}"
+        if not self._model:
+            return [place]
+        prediction = self._model.answer(np.array([point]))
+        (answer,), (score,) = prediction.classes, prediction.score
+        predicts = f"{place} predicts {screen.shorten(self._model.schema.answers[answer], 24)}"
+        return [f"{predicts}, score {number(score, 3)}", predicts, place]
+
     @property
     def area(self) -> tuple[range, range]:
-        """The screen's columns and lines that the plot's cells take."""
-        if not self.page:
+        """Return the screen's columns and lines that the plot's cells take."""
+        if not self._drawing:
             return range(0), range(0)
-        canvas, top = self.page.drawing.canvas, self.page.top
-        return range(canvas.margin + 1, canvas.margin + 1 + canvas.columns), range(top, top + canvas.rows)
+        canvas = self._drawing.canvas
+        return range(canvas.margin + 1, canvas.margin + 1 + canvas.columns), range(1, 1 + canvas.rows)
 
     def spot(self, column: int, line: int) -> Spot | None:
         columns, lines = self.area
-        if not (self.page and column in columns and line in lines):
+        if not (self._drawing and column in columns and line in lines):
             return None
-        canvas, across, up = self.page.drawing.canvas, column - columns.start, lines[-1] - line
-        rows = np.flatnonzero(self.page.drawing.row_cells == up * canvas.columns + across)
+        canvas, across, up = self._drawing.canvas, column - columns.start, lines[-1] - line
         point = _centre(canvas.x, across, canvas.columns), _centre(canvas.y, up, canvas.rows)
-        return Spot(point, int(rows[-1]) if len(rows) else None)
-
-
-def _empty_figure(x: Axis, y: Axis) -> Figure:
-    """With the key that the first row will bring, so that the frame stays where it is."""
-    key = [(OLD_BOUNDARY, "before")]
-    return Figure(
-        x, y, equal_scale=True, steady=True, classes=("-1", "+1"), why_singled_out="picked", key=key
-    )
+        for side in (0, -1, 1) if self._drawing.has_wide_marks else (0,):
+            cells = canvas.beside(np.array([up * canvas.columns + across]), side)
+            if len(cells) and len(rows := np.flatnonzero(self._drawing.row_cells == cells[0])):
+                return Spot(point, int(rows[-1]))
+        return Spot(point, None)
 
 
 def _centre(axis: Axis, cell: int, cells: int) -> float:
-    """With the fewest decimal places that stay in the cell, so that the arithmetic can be checked by hand."""
+    """Return a cell's centre, rounded as far as the cell allows so that sums can be checked by hand."""
     size = axis.span / cells
     return float(round(axis.low + (cell + 0.5) * size, math.ceil(-math.log10(size) - 1e-6))) + 0.0

@@ -46,7 +46,7 @@ class Axis(NamedTuple):
         return [(place, number(place, digits)) for place in places]
 
     def fitted(self, cells: int, gap: int) -> "Axis":
-        """Stretched a little, so that its ticks are a whole number of cells apart: `gap` or more.
+        """Stretch the axis a little, so that its ticks are a whole number of cells apart: `gap` or more.
 
         >>> Axis("x", -0.2, 4.2).fitted(10, 2)[1:3]
         (-0.25, 4.75)
@@ -64,19 +64,19 @@ class Axis(NamedTuple):
         return self._on_grid(cells, size, step)
 
     def at_scale(self, cells: int, gap: int, size: float) -> "Axis":
-        """As `fitted`, with cells of a size that another axis has chosen."""
+        """Fit the axis to cells of a size that the other axis has chosen."""
         steps = round_numbers(size * gap)
         return self._on_grid(cells, size, next(each for each in steps if (each / size + 1e-3) % 1 < 2e-3))
 
     def _on_grid(self, cells: int, size: float, step: float) -> "Axis":
-        """Multiples of `size` lie at the cells' centres."""
+        """Shift the range so that multiples of `size` lie at the cells' centres."""
         start = self.low if self.whole and not self.values else self.middle - size * (cells - 1) / 2
         low = (round(start / size) - 0.5) * size
         return self._replace(low=low, high=low + size * cells, step=step)
 
 
 def round_numbers(least: float) -> Iterator[float]:
-    """1, 2 or 5 times a power of ten, rising.
+    """Yield 1, 2 and 5 times the powers of ten, from `least` upwards.
 
     >>> list(islice(round_numbers(3), 3))
     [5.0, 10.0, 20.0]
@@ -86,7 +86,7 @@ def round_numbers(least: float) -> Iterator[float]:
 
 
 def around(name: str, low: float, high: float) -> Axis:
-    """An axis with a little room at each end, which takes in 0 if that is near."""
+    """Return an axis with a little room at each end, which takes in 0 if that is near."""
     size, span = max(-low, high), high - low
     if span <= max(size * 1e-11, 1e-200):
         room = max(1.0, size / 10)
@@ -100,6 +100,6 @@ def listing_axis(name: str, values: tuple[str, ...]) -> Axis:
 
 
 def at_equal_scale(x: Axis, y: Axis, columns: int, rows: int, tallness: int) -> Axis:
-    """`y`, stretched until `x` fits at the same scale. A cell is `tallness` times as tall as it is wide."""
+    """Stretch `y` until `x` fits at the same scale. A cell is `tallness` times as tall as it is wide."""
     needed = x.span / columns * tallness * rows
     return y.widened(max(needed / y.span - 1, 0) / 2)

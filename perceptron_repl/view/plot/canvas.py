@@ -1,45 +1,26 @@
-"""A framed grid of character cells, drawn by plotext.
+"""A grid of character cells to draw on, in a frame whose ticks plotext lays out."""
 
-plotext is given the cells as runs of one colour, never as coordinates: far-off or non-finite ones can
-abort the process, and its time grows with the number of markers.
-"""
-
-from functools import cache, lru_cache
-from typing import Any
+from functools import lru_cache
 
 import numpy as np
 
-from perceptron_repl.data.arrays import Ints, Mask
+from perceptron_repl.data.arrays import Floats, Ints, Mask
 from perceptron_repl.view.plot.axes import Axis
-from perceptron_repl.view.plot.palette import INK, PAPER, Colour, Pen
+from perceptron_repl.view.plot.figure import Field, Places, Stroke, cells_of, scores_on_grid
+from perceptron_repl.view.plot.palette import INK, PAPER, Colour, Pen, painted
 from perceptron_repl.view.text import Screen, pad, width
 
 DOTS_ACROSS, DOTS_UP = 2, 4  # in one braille character
-_BRAILLE_BITS = np.array([[0x40, 0x80], [0x04, 0x20], [0x02, 0x10], [0x01, 0x08]])  # from the bottom
+_BRAILLE_BITS = np.array([0x40, 0x80, 0x04, 0x20, 0x02, 0x10, 0x01, 0x08])  # row by row, from the bottom
+_BLOCKS = np.array([ord(block) for block in " ▖▗▄▘▌▚▙▝▞▐▟▀▛▜█"])  # by the bits of their quarters, likewise
 _ASCII_FRAME = str.maketrans("─│┌┐└┘┤┬", "-|++++++")
 _LONGEST_LANE_NAME = 14
 
-
-@cache
-def _plotext() -> Any:
-    import plotext
-
-    plotext.terminal.limit(False, False)
-    return plotext
-
-
-@lru_cache(maxsize=4096)
-def _run(text: str, ink: Colour, paper: Colour, true_colour: bool) -> Any:
-    colours = (ink.rgb, paper.rgb) if true_colour else (ink.code, paper.code)
-    return _plotext().colorize(text, _plotext().pixel(*colours)).matrix()
-
-
-def painted(screen: Screen, text: str, ink: Colour, paper: Colour) -> str:
-    return str(_run(text, ink, paper, screen.true_colour).string()).rstrip("\n") if screen.colour else text
+_painted_run = lru_cache(maxsize=4096)(painted)
 
 
 def y_labels(screen: Screen, y: Axis) -> list[str]:
-    """All of one width."""
+    """Return the labels of the ticks, padded to one width."""
     most = _LONGEST_LANE_NAME if y.values else screen.width // 2
     labels = [screen.shorten(label, most) for _, label in y.ticks()]
     return [pad(label, max(map(width, labels))) for label in labels]
@@ -59,6 +40,29 @@ class Canvas:
     def empty(self) -> Mask:
         return np.asarray(self._glyphs == ord(" ")).reshape(self.rows, self.columns)
 
+    def cells_of(self, places: Places) -> Ints:
+        return cells_of(places, self.x, self.y, self.columns, self.rows)
+
+    def beside(self, cells: Ints, across: int, up: int = 0) -> Ints:
+        """Return the cells that lie so far from these, less those that are off the canvas."""
+        row, column = cells // self.columns + up, cells % self.columns + across
+        is_inside = (row >= 0) & (row < self.rows) & (column >= 0) & (column < self.columns)
+        return np.asarray(row * self.columns + column)[is_inside]
+
+    def scores_at_centres(self, field: Field) -> Floats:
+        """Score the centre of each cell, and of one more all round."""
+        xs = self.x.from_cells(np.arange(-0.5, self.columns + 1), self.columns)
+        return scores_on_grid(field, xs, self.y.from_cells(np.arange(-0.5, self.rows + 1), self.rows))
+
+    def dots_along(self, stroke: Stroke) -> Mask:
+        dots = np.zeros((self.rows * DOTS_UP, self.columns * DOTS_ACROSS), bool)
+        path = self.x.to_cells(stroke.xs, dots.shape[1]) + 1j * self.y.to_cells(stroke.ys, dots.shape[0])
+        travelled = np.append(0, np.abs(np.diff(path)).cumsum())
+        trail = np.interp(np.linspace(0, travelled[-1], int(3 * travelled[-1]) + 2), travelled, path)
+        up, across = trail.imag.clip(0, dots.shape[0] - 1), trail.real.clip(0, dots.shape[1] - 1)
+        dots[up.astype(int), across.astype(int)] = True
+        return dots
+
     def _number(self, colour: Colour) -> int:
         return self._colours.setdefault(colour, len(self._colours))
 
@@ -72,39 +76,50 @@ class Canvas:
             self._papers[cells] = self._number(paper)
 
     def stroke(self, dots: Mask, pen: Pen) -> None:
-        """A line, given on the finer grid of braille dots, indexed [up, across]."""
-        by_cell = dots.reshape(self.rows, DOTS_UP, self.columns, DOTS_ACROSS).swapaxes(1, 2)
-        bits = by_cell.reshape(-1, _BRAILLE_BITS.size) @ _BRAILLE_BITS.ravel()
-        cells = np.flatnonzero(bits)
-        bits = bits[cells]
+        """Draw a line that is given on the finer grid of braille dots, indexed [up, across]."""
+        is_solid = pen.is_solid_on(self.screen)
+        if pen.heavy and not (is_solid or self.screen.ascii):
+            dots = dots.copy()
+            dots[1:] |= dots[:-1]
+            dots[:, 1:] |= dots[:, :-1]
+        blocks = dots.reshape(self.rows, DOTS_UP, self.columns, DOTS_ACROSS).swapaxes(1, 2)
+        by_cell = blocks.reshape(-1, DOTS_UP * DOTS_ACROSS)
+        cells = np.flatnonzero(by_cell.any(axis=1))
+        by_cell = by_cell[cells]
         if self.screen.ascii:  # a cell that the line only grazes would thicken it
-            self.put(cells[np.bitwise_count(bits) > 1], pen.ascii, pen.colour)
+            self.put(cells[by_cell.sum(axis=1) > 1], pen.ascii, pen.colour)
+        elif is_solid:
+            quarters = by_cell.reshape(-1, 2, 2, DOTS_ACROSS).any(axis=2).reshape(-1, 4)
+            self.put(cells, _BLOCKS[quarters @ [1, 2, 4, 8]], pen.colour)
         else:
-            self.put(cells, 0x2800 + (bits & -bits if pen.broken else bits), pen.colour)  # broken: one dot
+            bits = by_cell @ _BRAILLE_BITS
+            lowest = bits & -bits
+            self.put(cells, 0x2800 + (lowest if pen.is_sparse_on(self.screen) else bits), pen.colour)
 
     def render(self) -> list[str]:
-        """The frame with its cells, and a line of ticks under it."""
-        screen, colours = self.screen, list(self._colours)
-        matrix = _frame(screen, self.x, self.y, self.columns, self.rows, self.margin).copy()
-        inks = np.where(self.empty.ravel(), 1, self._inks)
-        is_start = np.diff((inks * len(colours) + self._papers) * screen.colour, prepend=-1) != 0
-        is_start[:: self.columns] = True
+        """Return the frame with its cells, and a line of ticks under it."""
+        screen, colours, columns = self.screen, list(self._colours), self.columns
+        inks, papers = self._inks.tolist(), self._papers.tolist()
+        is_start = np.diff((self._inks * len(colours) + self._papers) * screen.colour, prepend=-1) != 0
+        is_start[::columns] = True
         starts, text = np.flatnonzero(is_start).tolist(), self._glyphs.tobytes().decode("utf-32-le")
+        rows = [""] * self.rows
         for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
-            row, column = divmod(start, self.columns)
-            run = _run(
-                text[start:end], colours[inks[start]], colours[self._papers[start]], screen.true_colour
-            )
-            matrix.insert(self.margin + 1 + column, self.rows - row, run)
-        lines = matrix.string(colorless=not screen.colour).splitlines()[: self.rows + 3]
-        return [(line.translate(_ASCII_FRAME) if screen.ascii else line).rstrip() for line in lines]
+            run = _painted_run(screen, text[start:end], colours[inks[start]], colours[papers[start]])
+            rows[start // columns] += run
+        top, *sides, bottom, ticks = _frame(screen, self.x, self.y, columns, self.rows, self.margin)
+        filled = (side[: -columns - 1] + row + side[-1] for side, row in zip(sides, rows[::-1], strict=True))
+        return [top, *filled, bottom, ticks]
 
 
-@lru_cache(maxsize=2)  # the frames of an animation share one
-def _frame(screen: Screen, x: Axis, y: Axis, columns: int, rows: int, margin: int) -> Any:
-    figure = _plotext().figure
+@lru_cache(maxsize=2)  # the pictures of an animation share one
+def _frame(screen: Screen, x: Axis, y: Axis, columns: int, rows: int, margin: int) -> list[str]:
+    """Return the lines of an empty frame. plotext gets no data, as a far-off point can abort the process."""
+    import plotext
+
+    plotext.terminal.limit(False, False)
+    figure = plotext.figure
     figure.clear()
-    figure.theme("simple")  # the only one that leaves the terminal's background around the frame
     figure.plot_size(margin + columns + 2, rows + 3)
     room = round(x.step / x.span * columns) - 1
     for name, axis, cells, labels in (
@@ -114,4 +129,27 @@ def _frame(screen: Screen, x: Axis, y: Axis, columns: int, rows: int, margin: in
         places = axis.to_cells(np.array([value for value, _ in axis.ticks()]), cells).clip(0, cells - 1)
         ruler = figure.ruler(name).lim(0, cells).alignment(lim="edge")
         ruler.ticks([int(place) + 0.5 for place in places], labels)
-    return figure.build()
+    lines = figure.build().string(colorless=True).splitlines()[: rows + 3]
+    return [(line.translate(_ASCII_FRAME) if screen.ascii else line).rstrip() for line in lines]
+
+
+def _interpolated(values: Floats, parts: int) -> Floats:
+    """Interpolate from the cells' centres to the edges of their parts, along the first axis."""
+    places = np.arange((len(values) - 2) * parts + 1) / parts + 0.5
+    below, share = places.astype(int), (places % 1)[:, None, None]
+    return np.asarray(values[below] * (1 - share) + values[below + 1] * share)
+
+
+def border_dots(scores: Floats) -> Mask:
+    """Return the dots whose corners are not all in one region.
+
+    Blending the centres' scores is exact for a line, and eight times less work for a curve.
+    """
+    present = np.flatnonzero(np.bincount(scores.argmax(axis=2).ravel()))
+    # The nudge keeps rounding from fraying a line that runs exactly through corners.
+    scores = scores[:, :, present] - 1e-12 * np.arange(len(present))
+    corners = _interpolated(_interpolated(scores.swapaxes(0, 1), DOTS_ACROSS).swapaxes(0, 1), DOTS_UP).argmax(
+        axis=2
+    )
+    first = corners[:-1, :-1]
+    return np.asarray((first != corners[1:, :-1]) | (first != corners[:-1, 1:]) | (first != corners[1:, 1:]))

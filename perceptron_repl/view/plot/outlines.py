@@ -11,7 +11,7 @@ _STRAIGHT_ENOUGH = 0.02  # of a square's side
 
 
 def outlines(scores: Floats) -> dict[int, list[Floats]]:
-    """For each region that is there, closed loops of (column, row).
+    """Return closed loops of (column, row) around each region that is present.
 
     `scores` is indexed [row, column, region]. A region that reaches the grid's edge is closed along it.
     """
@@ -30,7 +30,7 @@ def outlines(scores: Floats) -> dict[int, list[Floats]]:
 
 
 def _loops(lead: Floats) -> Iterator[Floats]:
-    """Around the places where `lead` is above 0, as (row, column)."""
+    """Yield the loops around the places where `lead` is above 0, as (row, column)."""
     inside = lead > 0
     corners_inside = inside[:-1, :-1].astype(int) + inside[:-1, 1:] + inside[1:, 1:] + inside[1:, :-1]
     # A crossing is named by the nodes on either side of it, the inside one first.
@@ -53,7 +53,7 @@ def _loops(lead: Floats) -> Iterator[Floats]:
 
 
 def _thinned(path: Floats) -> Floats:
-    """Without the corners that hardly bend it, by Douglas and Peucker's method."""
+    """Drop the corners that hardly bend a path, by Douglas and Peucker's method."""
     points, kept = path @ np.array([1, 1j]), {0, len(path) - 1}
     waiting = [(0, len(path) - 1)]
     while waiting:

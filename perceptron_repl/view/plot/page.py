@@ -1,55 +1,60 @@
 """A figure as lines of text: its key, its frame, its axes' names and its notes, in a given height."""
 
-import re
-from typing import NamedTuple
-
 from perceptron_repl.view.plot.axes import Axis, at_equal_scale
-from perceptron_repl.view.plot.canvas import Canvas, painted, y_labels
+from perceptron_repl.view.plot.canvas import Canvas, y_labels
 from perceptron_repl.view.plot.cells import FLAT_TINT, Drawing
 from perceptron_repl.view.plot.figure import Figure
 from perceptron_repl.view.plot.layout import lay_out
-from perceptron_repl.view.plot.palette import INK, PAPER, SLATE, Look, Pen
+from perceptron_repl.view.plot.palette import INK, PAPER, SLATE, Look, Pen, painted
 from perceptron_repl.view.plot.scene import Scene
 from perceptron_repl.view.text import Screen, pad, width
 
 _CELL_TALLNESS = 2
-_FRAME_LINES = 3  # its top and bottom, and the ticks
 _FEWEST_ROWS = 3
 _COSTLY_ROWS = 50_000  # too many to draw again for the sake of a note
 _SHORT_NAME = 12  # the x axis's name then shares the ticks' line
-
-
-class Page(NamedTuple):
-    lines: list[str]
-    drawing: Drawing
-    top: int  # the line of the canvas's highest row
+_MOST_STRETCH, _NARROWEST = 1.6, 40  # of a frame at equal scale: beside its rows' width, and in columns
 
 
 def plot_lines(screen: Screen, scene: Scene, height: int) -> list[str]:
-    """In `height` lines, unless the window is tiny."""
+    """Return the scene's plots in `height` lines, unless the window is tiny or the rows cannot be drawn."""
     if not (scene.curves or scene.data.schema.encoder.is_drawable):
         return []
     figures = scene.curves or (lay_out(scene),)
-    return [line for figure in figures for line in page(screen, figure, height // len(figures)).lines]
+    return [line for figure in figures for line in _page(screen, figure, height // len(figures))]
 
 
-def page(screen: Screen, figure: Figure, height: int) -> Page:
+def _page(screen: Screen, figure: Figure, height: int) -> list[str]:
     # How much room the key and the notes need is known only once it is drawn.
-    frame_lines = _FRAME_LINES + (width(figure.x.name) > _SHORT_NAME)
     is_crowd = figure.rows is not None and len(figure.rows.classes) > _COSTLY_ROWS
-    taken = 1 + frame_lines + bool(figure.steady or figure.notes or is_crowd)
+    taken = 1 + frame_lines(figure) + bool(figure.steady or figure.notes or is_crowd)
     most_rows = 3 * len(figure.y.values) if figure.y.values and not figure.y.name else height
     while True:
-        rows = max(_FEWEST_ROWS, min(height - taken, most_rows))
-        drawing = Drawing(figure, _canvas(screen, figure, rows))
+        rows = min(height - taken, most_rows)
+        drawing = draw(screen._replace(width=_useful_width(screen, figure, rows)), figure, rows)
         above, notes = _heading(screen, drawing, height), _notes(screen, drawing)
-        needed = screen.height_of([*above, *notes]) + frame_lines
+        needed = screen.height_of([*above, *notes]) + frame_lines(figure)
         if needed <= taken:
-            return Page([*above, *_named(screen, drawing.canvas), *notes], drawing, len(above) + 1)
+            return [*above, *framed(drawing.canvas), *notes]
         taken = needed
 
 
-def _canvas(screen: Screen, figure: Figure, rows: int) -> Canvas:
+def _useful_width(screen: Screen, figure: Figure, rows: int) -> int:
+    """Return the frame's width. At equal scale, a wide and low one would leave the rows in a huddle."""
+    if not figure.equal_scale:
+        return screen.width
+    needed = figure.x.span / figure.y.span * rows * _CELL_TALLNESS
+    return min(screen.width, max(round(needed * _MOST_STRETCH), _NARROWEST))
+
+
+def frame_lines(figure: Figure) -> int:
+    """Count the lines around the cells: the frame's top and bottom, the ticks, and a long name."""
+    return 3 + (width(figure.x.name) > _SHORT_NAME)
+
+
+def draw(screen: Screen, figure: Figure, rows: int) -> Drawing:
+    """Draw the figure on a canvas of so many rows, whose frame is as wide as the screen."""
+    rows = max(rows, _FEWEST_ROWS)
     x, y, margin = figure.x, figure.y, 0
     while True:  # the labels of y leave less room for x, which at equal scale may change them
         columns = max(4, screen.width - margin - 3)
@@ -65,55 +70,70 @@ def _canvas(screen: Screen, figure: Figure, rows: int) -> Canvas:
         return x.at_scale(columns, gap, size) if figure.equal_scale else x.fitted(columns, gap)
 
     widest = max((len(label) for _, label in x_with(7).ticks()), default=0)
-    return Canvas(screen, x_with(max(7, widest + 3)), fitted, columns, rows, margin if fitted.ticks() else 0)
+    margin = margin if fitted.ticks() else 0
+    return Drawing(figure, Canvas(screen, x_with(max(7, widest + 3)), fitted, columns, rows, margin))
 
 
-def _named(screen: Screen, canvas: Canvas) -> list[str]:
-    """The frame, with the name of the x axis."""
-    *frame, ticks = canvas.render()
+def framed(canvas: Canvas) -> list[str]:
+    """Return the canvas in its frame, with the name of the x axis."""
+    screen, (*frame, ticks) = canvas.screen, canvas.render()
     name, right = screen.shorten(canvas.x.name, canvas.columns), canvas.margin + canvas.columns + 2
     if width(canvas.x.name) > _SHORT_NAME:
         indent = canvas.margin + 1 + (canvas.columns - width(name)) // 2
         return [*frame, ticks, " " * indent + screen.paint(name, bold=True)]
-    ticks = re.sub(r"\x1b\[[\d;]*m", "", ticks).rstrip()
     while ticks and width(ticks) + 2 + width(name) > right:
         ticks = ticks.rpartition(" ")[0].rstrip()
     return [*frame, ticks + pad(screen.paint(name, bold=True), right - width(ticks))]
 
 
-def class_chip(screen: Screen, look: Look) -> str:
-    shape = f" {look.shape} " if screen.colour else look.shape
-    chip = painted(screen, shape, look.colour, look.colour.pale(FLAT_TINT))
-    return chip if screen.colour and look.shape == look.name else f"{chip} {screen.shorten(look.name, 24)}"
+def _mark_chip(drawing: Drawing, look: Look, is_wrong: bool) -> str:
+    screen, tint = drawing.canvas.screen, look.colour.pale(FLAT_TINT)
+    cells = drawing.mark(look, is_wrong)
+    return "".join(painted(screen, glyph, ink, paper or tint) for glyph, ink, paper in cells)
 
 
-def _pen_chip(screen: Screen, pen: Pen, text: str) -> str:
-    sample = pen.ascii if screen.ascii else "⠂⠂" if pen.broken else "⠶⠶" if pen.heavy else "⠒⠒"
-    sample = pen.ascii if pen.ascii.isdigit() else sample  # numbered curves end in their numbers
+def class_key(drawing: Drawing, most: int = 24) -> dict[str, str]:
+    """Return each class's entry in the key, by its name. Of two, the positive one comes first."""
+    screen, looks = drawing.canvas.screen, drawing.looks
+    return {
+        look.name: _mark_chip(drawing, look, False)
+        + f" {screen.shorten(look.name, most)}" * (look.shape != look.name or not screen.colour)
+        for look in (looks[::-1] if len(looks) == 2 else looks)
+    }
+
+
+def pen_chip(screen: Screen, pen: Pen, text: str) -> str:
+    sample = (
+        "━━" if pen.is_solid_on(screen) else "⠂⠂" if pen.is_sparse_on(screen) else "⠶⠶" if pen.heavy else "⠒⠒"
+    )
+    sample = pen.ascii if screen.ascii or pen.ascii.isdigit() else sample  # a curve may end in its number
     return f"{painted(screen, sample, pen.colour, PAPER)} {screen.shorten(text, 32)}"
 
 
-def _key(screen: Screen, drawing: Drawing) -> list[str]:
-    """All but the classes. A steady plot lists what may come, too."""
-    figure, looks = drawing.figure, drawing.looks
-    wrong = "".join(painted(screen, look.wrong_shape, PAPER, look.colour) for look in looks[:3][::-1])
+def mark_key(drawing: Drawing) -> list[str]:
+    """Return the key's entries for all but the classes. A steady plot also lists what may come."""
+    screen, figure, looks = drawing.canvas.screen, drawing.figure, drawing.looks
+    samples = looks[:3][::-1][: 1 if drawing.has_wide_marks else 3]
+    wrong = "".join(_mark_chip(drawing, look, True) for look in samples)
+    ink, paper = drawing.bracket_colours
+    brackets = painted(screen, "[]", ink, paper or PAPER)
     chips = [
         (f"{wrong} wrong", figure.steady or drawing.has_wrong),
         (f"{painted(screen, '&', SLATE, PAPER)} mixed", drawing.has_mixed and not figure.steady),
-        (f"{painted(screen, '[]', INK, PAPER)} {figure.why_singled_out}", figure.why_singled_out),
+        (f"{brackets} {figure.why_singled_out}", figure.why_singled_out),
+        (f"{painted(screen, '()', INK, PAPER)} support", len(figure.support)),
         (f"{painted(screen, '?', PAPER, INK)} query", figure.query),
-        *((_pen_chip(screen, pen, text), True) for pen, text in figure.key),
+        *((pen_chip(screen, pen, text), True) for pen, text in figure.key),
     ]
-    if not screen.colour and (figure.regions or figure.steady):
+    if not drawing.has_tints and (figure.regions or figure.steady):
         side = f"{drawing.shade} {screen.shorten(looks[1].name, 24)} side"
         chips.append((side if len(looks) == 2 else "<> region", True))
     return [chip for chip, is_there in chips if is_there]
 
 
 def _heading(screen: Screen, drawing: Drawing, height: int) -> list[str]:
-    """The key, and the name of the y axis."""
-    looks, others = drawing.looks, _key(screen, drawing)
-    classes = [class_chip(screen, look) for look in (looks[::-1] if len(looks) == 2 else looks)]
+    """Return the key, and the name of the y axis."""
+    classes, others = list(class_key(drawing).values()), mark_key(drawing)
     lines, listed = screen.fill([*classes, *others], "  "), len(classes)
     while len(lines) > max(2, height // 5) and listed > 2:
         listed -= 1
@@ -129,7 +149,7 @@ def _notes(screen: Screen, drawing: Drawing) -> list[str]:
     if not drawing.figure.steady:
         return screen.wrap(" ".join(drawing.notes)) if drawing.notes else []
     # One line, always, so that the frame holds still. What does not fit is left out.
-    arrows = " ".join(_pen_chip(screen, pen, text) for pen, text in drawing.figure.sum_key)
+    arrows = " ".join(pen_chip(screen, pen, text) for pen, text in drawing.figure.sum_key)
     notes = [screen.shorten(note, screen.width - 1) for note in drawing.notes]
     parts = [*notes[:1], arrows, *notes[1:]] if not drawing.figure.borders else [arrows, *notes]
     return screen.fill((part for part in parts if 0 < width(part) <= screen.width), "   ")[:1]

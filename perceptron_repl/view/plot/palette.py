@@ -1,9 +1,9 @@
 """The colours, shapes and pens of plots. A plot paints its own light paper, so they suit any theme."""
 
 from string import ascii_lowercase, ascii_uppercase, digits
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
-Rgb: TypeAlias = tuple[int, int, int]
+from perceptron_repl.view.text import Rgb, Screen
 
 
 class Colour(NamedTuple):
@@ -22,18 +22,35 @@ GREEN, PURPLE = Colour((16, 128, 60), 28, 157), Colour((128, 56, 190), 91, 183)
 RED, MAGENTA = Colour((208, 28, 48), 160, 217), Colour((200, 24, 150), 163, 225)
 TEAL, OLIVE = Colour((0, 134, 146), 30, 159), Colour((140, 130, 0), 100, 229)
 BROWN, SLATE = Colour((125, 80, 45), 94, 187), Colour((70, 84, 104), 239, 252)
+FAINT, YELLOW = Colour((160, 165, 175), 247), Colour((255, 238, 0), 226)
 _CLASS_COLOURS = ORANGE, BLUE, GREEN, PURPLE, RED, TEAL, OLIVE, MAGENTA, BROWN, SLATE
+
+
+def painted(screen: Screen, text: str, ink: Colour, paper: Colour) -> str:
+    if screen.true_colour:
+        return screen.paint(text, ink.rgb, paper=paper.rgb)
+    return screen.paint(text, ink.code, paper=paper.code)
 
 
 class Pen(NamedTuple):
     colour: Colour
     ascii: str  # what draws it where there is no braille
-    broken: bool = False
+    broken: bool = False  # dashed in SVG, and sparsely dotted where there is no colour
     heavy: bool = False
+    solid: bool = False  # in blocks, not in braille dots
+
+    def is_solid_on(self, screen: Screen) -> bool:
+        """Say whether it draws blocks. Without colour only the boundary does, to tell it from an arrow."""
+        return self.solid and (screen.colour or self is BOUNDARY)
+
+    def is_sparse_on(self, screen: Screen) -> bool:
+        return self.broken and not screen.colour
 
 
-BOUNDARY, OLD_BOUNDARY, EDGE = Pen(INK, "*"), Pen(GREY, ":", broken=True), Pen(INK, ":", broken=True)
-WEIGHTS, OLD_WEIGHTS, UPDATE = Pen(GREEN, "#", heavy=True), Pen(GREY, "'", broken=True), Pen(MAGENTA, "%")
+BOUNDARY, OLD_BOUNDARY = Pen(INK, "*", solid=True), Pen(GREY, ":", broken=True)
+KEPT, TARGET, EDGE = Pen(PURPLE, "=", heavy=True), Pen(TEAL, "~"), Pen(INK, ":", broken=True)
+WEIGHTS, OLD_WEIGHTS = Pen(GREEN, "#", heavy=True, solid=True), Pen(GREEN, "'", broken=True)
+UPDATE = Pen(MAGENTA, "%", solid=True)
 
 
 class Look(NamedTuple):

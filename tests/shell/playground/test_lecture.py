@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 from conftest import ROOT
 from picture import Picture
-from terminal import RIGHT, Terminal, click
+from terminal import RIGHT, Terminal, click, drag
 
+ACTION = r"(?i)(type|press|right click|click|drag) (`.*?`|\(.*?\)(?: to \(.*?\))?|\w+)"
 KEYS = {"Space": " ", "Right": RIGHT}
 
 
@@ -16,13 +17,17 @@ def do(terminal, action, what):
     if action == "type":
         terminal.child.send(what.strip("`") + "\r")
         terminal.wait(r"q leave\s*$" if "watch" in what else r">\n.* \| .*\s*$")
+        if "watch" in what:
+            terminal.child.send("++++")  # the test need not play at a lecture's pace
     elif action == "press":
         terminal.child.send(KEYS.get(what, what.strip("`")))
         terminal.wait(r">\n.* \| .*\s*$" if what == "`q`" else "")
     else:
         terminal.wait("q leave")
-        place = Picture(terminal.screen).on_screen(np.array(what.strip("()").split(","), float))
-        terminal.press(click(*place, is_right=action == "right click"), rf"row \d {re.escape(what)}")
+        points = re.findall(r"\((.*?)\)", what)
+        places = [Picture(terminal.screen).on_screen(np.array(point.split(","), float)) for point in points]
+        sent = drag(*places) if action == "drag" else click(*places[0], is_right=action == "right click")
+        terminal.press(sent, rf"row \d \({re.escape(points[-1])}\)(.|\n)*q leave")
 
 
 @pytest.mark.parametrize("size", [(80, 24), (120, 36)])
@@ -32,7 +37,7 @@ def test_the_lecture_goes_as_written(size):
     )
     terminal = Terminal(size=size)
     for actions, shown in steps:
-        for action, what in re.findall(r"(?i)(type|press|right click|click) (`.*?`|\(.*?\)|\w+)", actions):
+        for action, what in re.findall(ACTION, actions):
             do(terminal, action.lower(), what)
         terminal.wait(re.escape(shown))
     terminal.leave()

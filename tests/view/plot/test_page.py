@@ -38,7 +38,7 @@ def test_ticks_are_evenly_spaced_and_true(shell, monkeypatch, seed):
 )
 def test_unusual_lines_are_explained(shell, start, says, has_line):
     text = shell.text(f"train 0 --start {start}")
-    assert says in text and bool(len(Picture(text).dots())) == has_line
+    assert says in text and bool(len(Picture(text).blocks())) == has_line
 
 
 @pytest.mark.parametrize("line", ["plot", "next", "check", "plot errors", "plot weights"])
