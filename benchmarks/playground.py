@@ -30,6 +30,7 @@ def steps(folder, source, seed):
     child.delaybeforesend = None
     child.send(f"{source}\rwatch --seed {seed}\r ")
     child.expect("paused")
+    time.sleep(2)  # with many rows numba loads now, which holds up a key once
     until_silent(child)
     waits, sizes = [], []
     for _ in range(KEYS):

@@ -5,6 +5,7 @@ import numpy as np
 from perceptron_repl.data.arrays import Floats
 from perceptron_repl.data.numerals import number
 from perceptron_repl.learn.explain import Explanation
+from perceptron_repl.learn.model import Model
 from perceptron_repl.learn.run import Run
 from perceptron_repl.view.equation import weights_line
 from perceptron_repl.view.plot.palette import MAGENTA, PAPER, RED, Colour, painted
@@ -20,6 +21,11 @@ _DIGITS = 4
 _MOST_TERMS = 3  # that are written out
 
 
+def _weights(screen: Screen, model: Model) -> str:
+    """Return the weights in one line, as more would move the plot."""
+    return screen.shorten("  ".join(weights_line(screen, model)), screen.width)
+
+
 def standing_still(screen: Screen, run: Run) -> list[str]:
     """Return the caption where there is no update to show."""
     where = (
@@ -27,7 +33,7 @@ def standing_still(screen: Screen, run: Run) -> list[str]:
         if run.state.step
         else "No update yet. Training starts from these weights:"
     )
-    return [where, *weights_line(screen._replace(width=1000), run.model_at(run.state))]
+    return [where, _weights(screen, run.model_at(run.state))]
 
 
 class Caption:
@@ -58,7 +64,7 @@ class Caption:
         if self._run.settings.batch:
             mended = verdict.rows - verdict.mistakes
             headline = f"Add up {counted(verdict.rows, 'mistake')}. That puts {mended:,} right."
-            detail = weights_line(self._screen._replace(width=1000), step.after)[0]
+            detail = _weights(self._screen, step.after)
         else:
             result = (
                 "now right" if verdict.separated else "still wrong" if verdict.wrong else "still a mistake"

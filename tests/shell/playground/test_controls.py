@@ -186,6 +186,14 @@ def test_the_plot_takes_most_of_the_screen_and_z_gives_it_all(shell, source, siz
     assert "q leave" in press(playground, "z")
 
 
+@pytest.mark.parametrize("settings", ["", "--batch"])
+def test_three_classes_keep_their_frame_from_the_start(shell, settings):
+    playground = opened(shell, "load iris", f"train 0 --seed 1 --start random {settings}", screen=SMALL)
+    texts = [press(playground, keys) for keys in ("", "right", "right")]
+    assert len({Picture(text).size for text in texts}) == 1
+    assert max(width(line) for text in texts for line in text.splitlines()) <= 80
+
+
 def test_a_run_that_repeats_says_so_once_it_has(shell):
     playground = opened(shell, "load xor", "train 0 --order cyclic")
     press(playground, "right right")
