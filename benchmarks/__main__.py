@@ -5,18 +5,21 @@ import random
 import tempfile
 from pathlib import Path
 
-from benchmarks import accuracy, everything, in_process, playground, tables, whole_process
+from benchmarks import accuracy, everything, in_process, playground, sparse, tables, whole_process
 
 SUITES = {
     "api": in_process.run,
     "shapes": in_process.fresh_shapes,
     "classes": in_process.many_classes,
+    "cv": in_process.cross_validated,
     "kernel": in_process.curves,
     "program": whole_process.run,
     "playground": playground.run,
     "tables": tables.run,
     "commands": everything.run,
-    "accuracy": accuracy.run,
+    "sparse": sparse.run,
+    "accuracy": accuracy.tables,
+    "text": accuracy.text,
 }
 
 parser = argparse.ArgumentParser(description=__doc__)

@@ -9,11 +9,12 @@ import mlpack
 import numpy as np
 import plotext
 from sklearn.linear_model import Perceptron as Peer
+from sklearn.model_selection import KFold
 from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 
 from benchmarks.measure import duration, heading, noisy, noisy_classes, race, row, timed
-from perceptron_repl import Perceptron
+from perceptron_repl import Perceptron, PerceptronCV
 from perceptron_repl.data.dataset import Recipe
 from perceptron_repl.data.generate import generate
 from perceptron_repl.learn import fitting
@@ -113,13 +114,34 @@ def many_classes(seed, folder):
         )
 
 
+def cross_validated(seed, folder):
+    """Each peer makes five folds and a final fit, of as many epochs as ours."""
+
+    def by_scikit_learn(x, y, new):
+        return peer(20, True).fit(x, y).predict(new)
+
+    def by_mlpack(x, y, new):
+        return mlpack.perceptron(training=x, labels=y.astype(np.uint64), test=new, max_iterations=20)
+
+    def six_fits(fit, x, y):
+        return [fit(x[kept], y[kept], x[left]) for kept, left in KFold().split(x)], fit(x, y, x[:1])
+
+    heading("Rows x features, classes", "`PerceptronCV`", "Faster peer", "Ratio")
+    for rows, features, classes in ((2000, 10, 2), (20_000, 30, 2), (80_000, 10, 2), (5000, 300, 2), (20_000, 10, 3), (20_000, 50, 7), (20_000, 16, 26)):
+        x, y = noisy_classes(rows, features, classes, seed)
+        peers = (partial(six_fits, fit, x, y) for fit in (by_scikit_learn, by_mlpack))
+        mine, *theirs = race(partial(PerceptronCV().fit, x, y), *peers, rounds=2)
+        best, name = min(zip(theirs, ("scikit-learn", "mlpack"), strict=True))
+        row(f"{rows:,} x {features}, {classes}", duration(mine), f"{duration(best)}, {name}", f"{best / mine:.1f}x")
+
+
 def curves(seed, folder):
     """As `fit --kernel rbf` trains, on a wavy boundary with 5% of the labels flipped."""
     heading("Rows x features", "Ours", "`SVC`", "Ratio", "Test accuracy", "`SVC`'s", "Rows that updated")
-    for rows, features in ((2000, 2), (2000, 10), (5000, 30), (10_000, 2), (10_000, 10), (10_000, 100)):
+    for rows, features in ((2000, 2), (2000, 10), (5000, 30), (9000, 2), (9000, 10), (9000, 100)):
         x, flipped = noisy(rows + 2000, features, seed)
         x, y = scale(x), flipped * np.where(x[:, 0] ** 2 < 2, 1, -1)
-        settings, goal = fitting.recipe(rows, "rbf")
+        settings, goal = fitting.recipe(generate(Recipe(seed, points=rows)), "rbf")
         models = Perceptron(**settings.changed(), **goal._asdict()), SVC()
         mine, theirs = race(*(partial(model.fit, x[:rows], y[:rows]) for model in models), rounds=3)
         accuracies = (f"{model.score(x[rows:], y[rows:]):.1%}" for model in models)

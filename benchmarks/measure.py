@@ -1,11 +1,14 @@
 """Data and timing that the suites share."""
 
+import json
 import os
 import statistics
 import time
 from pathlib import Path
 
 import numpy as np
+
+from perceptron_repl.tables import catalog
 
 
 def noisy(rows, features, seed):
@@ -48,9 +51,22 @@ def mixed_table(path, rows, seed, gaps=0.01, sizes=(2, 3, 5, 8, 12)):
     return path
 
 
-def public_tables(pattern):
-    """They are not ours to ship: set TABLES to a folder of them."""
-    return sorted(Path(os.environ["TABLES"]).glob(pattern)) if "TABLES" in os.environ else []
+def public_files(variable):
+    """Yield each file, with the options of `load` for it, from the folders that this variable lists.
+
+    They are not ours to ship. A folder's expected.json may give each file's label, columns to ignore and sheet.
+    """
+    for folder in map(Path, filter(None, os.environ.get(variable, "").split(os.pathsep))):
+        known = json.loads((folder / "expected.json").read_text()) if (folder / "expected.json").exists() else {}
+        for path in sorted(folder.iterdir()):
+            given = {name: known.get(path.name, {}).get(name) for name in ("label", "ignore", "sheet")}
+            options = {name: ",".join(each) if name == "ignore" else str(each).removeprefix("column ") for name, each in given.items() if each}
+            if path.suffix != ".json" and "-test." not in path.name:
+                yield path, options
+
+
+def public_sets(variable):
+    return ((path.stem, catalog.load(str(path), **options)) for path, options in public_files(variable))
 
 
 def write_csv(path, x, y):

@@ -4,17 +4,9 @@ import sys
 
 import pandas
 
-from benchmarks.measure import heading, mixed_table, public_tables, row
+from benchmarks.measure import heading, mixed_table, public_files, row
 from benchmarks.whole_process import call, compare, megabytes, ours, script
 
-LABELS = {  # of the CSV files
-    "titanic-train": "Survived",
-    "credit": "default",
-    "loan": "Loan_Status",
-    "mushrooms": "type",
-    "machine-failures": "Machine failure",
-    "mnist-100": "1",
-}
 
 
 def large(seed, folder):
@@ -40,8 +32,8 @@ def large(seed, folder):
 
 def small(folder):
     """The peer is handed each table as clean CSV, and makes one fit where `fit` makes six and a plot."""
-    for path in public_tables("*.arff") + [path for path in public_tables("*.csv") if path.stem in LABELS]:
-        load = f'load "{path}"' + (f' --label "{LABELS[path.stem]}"' if path.stem in LABELS else "")
+    for path, options in public_files("TABLES"):
+        load = f'load "{path}"' + "".join(f' --{name} "{value}"' for name, value in options.items())
         clean = folder / "clean.csv"
         call(ours(load, f"export data {clean} --force"))
         theirs = script("pipeline", clean, pandas.read_csv(clean).columns[-1])

@@ -24,7 +24,10 @@ class Calibration(NamedTuple):
 
 def calibrate(scores: Floats, labels: Ints, weights: Floats) -> Calibration:
     """Fit the slopes that make these rows' true classes likeliest. Each row counts by its weight."""
-    floor = 1 / (len(labels) + 1)
+    floor, spans = 1 / (len(labels) + 1), np.ptp(scores.T.copy(), axis=0)
+    # One wild cell can give a score so large that, if it is wrong, no slope but 0 would fit.
+    widest = 2 * np.sort(spans)[len(spans) * 19 // 20 - 1] or 1.0
+    scores = scores * (widest / np.maximum(spans, widest))[:, None]
     both = _slope(scores, labels, weights)
     if scores.shape[1] > 2:
         return Calibration((both, both), floor)

@@ -1,7 +1,7 @@
 """`fit`: a good model of real data, an honest measure of it, and its probabilities."""
 
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,7 +22,7 @@ from perceptron_repl.learn.trees import LEAF_SHARE
 
 KERNELS = "linear", "rbf", "poly", "trees", "auto"
 _MOST_ROWS_MEASURED = 5000
-TUNE: Any = {"lin": 1.5, "trees": 1.5, "text": 1.5, "tep": 12, "xep": 10, "rbf": 2}
+_MARGIN = 1.5  # times the mean squared length of a row; it mends the ranking of rare classes
 
 
 class Recipe(NamedTuple):
@@ -72,23 +72,11 @@ def fit(data: Dataset, kernel: str, balance: bool, seed: int) -> Fit:
 
 def recipe(data: Dataset, kernel: str = "linear", balance: bool = False) -> Recipe:
     """Choose the settings: scaled, clipped, shuffled and averaged, with a margin to suit the rows' length."""
-    rows, has_text = len(data), bool(texts(data.schema.encoder))
-    usual = averaging_steps(rows) // rows
-    if kernel == "trees":
-        margin, epochs = (
-            TUNE["trees"] * (1 + LEAF_SHARE) * _mean_square(data),
-            max(min(usual, TUNE["tep"]), 2000 // rows),
-        )
-    elif kernel == "linear":
-        margin, epochs = (
-            TUNE["text" if has_text else "lin"] * _mean_square(data),
-            max(min(usual, TUNE["xep"]), 2000 // rows) if has_text else None,
-        )
-    else:  # a curve learns its rows by heart in the end, and each new row that updates takes time and memory
-        margin, epochs = (
-            TUNE["rbf"] * (kernel == "rbf"),
-            min(max(30_000 // rows, 4), 10) if rows >= 200 else None,
-        )
+    has_text = bool(texts(data.schema.encoder))
+    if kernel in ("linear", "trees"):
+        margin = _MARGIN * _mean_square(data) * (1 + LEAF_SHARE * (kernel == "trees"))
+    else:
+        margin = 2 * (kernel == "rbf")
     settings = settings_from(
         order="balanced" if balance else "shuffled",
         rate=1,
@@ -99,7 +87,16 @@ def recipe(data: Dataset, kernel: str = "linear", balance: bool = False) -> Reci
         clip=bool(data.schema.encoder.dense),
         pairs=has_text,
     )
-    return Recipe(settings, Goal(epochs=epochs))
+    return Recipe(settings, Goal(epochs=_epochs(len(data), kernel, has_text)))
+
+
+def _epochs(rows: int, kernel: str, has_text: bool) -> int | None:
+    """Return None for as many as an average usually gets. With very many terms, fewer do as well."""
+    if rows < 200 or (kernel == "linear" and not has_text):
+        return None
+    if kernel in ("rbf", "poly"):  # each new row that updates takes time and memory
+        return min(max(30_000 // rows, 4), 10)
+    return min(max(200_000 // rows, 5), 12, averaging_steps(rows) // rows)
 
 
 def _mean_square(data: Dataset) -> float:
