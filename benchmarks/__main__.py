@@ -6,6 +6,8 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import accuracy, everything, in_process, playground, sparse, tables, whole_process
+from perceptron_repl import Perceptron
+from perceptron_repl.learn import compile
 
 SUITES = {
     "api": in_process.run,
@@ -28,6 +30,9 @@ parser.add_argument(
     "--seed", type=int, default=random.randrange(10_000), help="for the data; fresh by default"
 )
 arguments = parser.parse_args()
+with compile.forced(True):  # so that no figure holds the first compilation
+    for keep in ("last", "pocket"):
+        Perceptron(order="shuffled", keep=keep).fit([[0], [1]], [0, 1])
 for name in arguments.suites or SUITES:
     print(f"\n{name}, seed {arguments.seed}\n")
     with tempfile.TemporaryDirectory() as folder:

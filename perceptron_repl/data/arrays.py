@@ -29,18 +29,31 @@ def built(job: str, shape: tuple[int, ...], part: Callable[[slice], Floats]) -> 
     return whole
 
 
+def _long_rows(x: Floats) -> tuple[Floats, Floats]:
+    """Lay rows end to end, as NumPy is slow along short ones. The rows that are left over come second."""
+    joined = max(512 // max(x.shape[1], 1), 1)
+    count = len(x) // joined
+    return x[: count * joined].reshape(count, joined * x.shape[1]), x[count * joined :]
+
+
 def length_bound(x: Floats) -> float:
     """Return a length that no row of `x` exceeds, from one fast pass. It is NaN if any value is."""
-    parts = pieces(len(x), x.shape[1], max(1 << 16, x.shape[1] << 8))
-    return math.sqrt(reduce(np.maximum, (np.vdot(x[piece], x[piece]) for piece in parts), 0.0))
+    with np.errstate(over="ignore"):
+        return math.sqrt(np.max([np.vecdot(part, part).max(initial=0) for part in _long_rows(x)]))
 
 
 def extent(x: Floats) -> tuple[Floats, Floats]:
     """Return each column's least and greatest value."""
-    if not 0 < x.shape[1] <= 8:
-        return x.min(axis=0), x.max(axis=0)
-    least, most = np.array([(column.min(), column.max()) for column in x.T]).T  # faster on narrow data
-    return least, most
+    body, rest = _long_rows(x)
+    if body.size:
+        x = np.vstack([rest, *(ends.reshape(-1, x.shape[1]) for ends in (body.min(axis=0), body.max(axis=0)))])
+    return x.min(axis=0), x.max(axis=0)
+
+
+def product(rows: Floats, columns: Floats) -> Floats:
+    """Multiply matrices. For a vector, BLAS would wake its threads, which on a busy machine is far slower."""
+    is_vector = len(rows) == 1 or columns.shape[1] == 1
+    return np.asarray(np.einsum("ij,jk->ik", rows, columns) if is_vector else rows @ columns)
 
 
 def median(values: Floats) -> float:

@@ -153,8 +153,9 @@ class Dataset:
 
     def subset(self, rows: Ints) -> "Dataset":
         """Return some of the rows, encoded as they are here."""
-        values, codes = self.values.take(rows), self.codes[rows]
-        return replace(self, values=values, rows=self.rows.take(rows), codes=codes, recipe=None, test=None)
+        values, is_as_given = self.values.take(rows), self.rows.dense is self.values.numbers
+        encoded = Rows(values.numbers) if is_as_given and not values.others else self.rows.take(rows)
+        return replace(self, values=values, rows=encoded, codes=self.codes[rows], recipe=None, test=None)
 
     def refitted(self, schema: Schema, values: Values, codes: Ints, **changes: Any) -> "Dataset":
         """Return the dataset with other rows, from which its encoder is learned anew."""

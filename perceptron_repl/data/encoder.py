@@ -36,7 +36,7 @@ class Values:
         return len(self.numbers)
 
     def take(self, rows: Which) -> "Values":
-        return Values(self.numbers[rows], tuple(column.take(rows) for column in self.others))
+        return Values(Rows(self.numbers).take(rows).dense, tuple(column.take(rows) for column in self.others))
 
     @cached_property
     def length_bound(self) -> float:

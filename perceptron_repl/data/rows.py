@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from perceptron_repl.data.arrays import Floats, Ints, length_bound
+from perceptron_repl.data.arrays import Floats, Ints, length_bound, product
 
 Which: TypeAlias = slice | Ints  # some of the rows
 
@@ -138,7 +138,7 @@ class Rows(NamedTuple):
         if weights.ndim == 1:
             return (self @ weights[:, None])[:, 0]
         first_sparse, sparse = self.dense.shape[1], self.sparse
-        products: Floats = self.dense @ weights[:first_sparse]
+        products = product(self.dense, weights[:first_sparse])
         for total, vector in zip(products.T, weights[first_sparse:].T, strict=True):
             if sparse.width:
                 total += sparse.row_sums(vector[sparse.columns] * sparse.values)

@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
+from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, count
+from itertools import count
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -43,9 +44,11 @@ def split_words(texts: Sequence[str]) -> list[list[str]]:
 
 def _numbered(lists: Iterable[list[str]], numbers: defaultdict[str, int]) -> tuple[Ints, Ints]:
     """Return the size of each list, and the numbers of all their items in turn."""
-    lists = list(lists)
-    items = map(numbers.__getitem__, chain.from_iterable(lists))
-    return np.fromiter(map(len, lists), np.int64, len(lists)), np.fromiter(items, np.int32)
+    sizes, found = [], array("i")
+    for items in lists:  # one list at a time, so that its strings are still in the processor's cache
+        sizes.append(len(items))
+        found.extend(map(numbers.__getitem__, items))
+    return np.array(sizes, np.int64), np.array(found, np.int32)
 
 
 class Tokens(NamedTuple):

@@ -57,8 +57,8 @@ def _slope(scores: Floats, labels: Ints, weights: Floats) -> float:
     for _ in range(50):
         chances = _softmax(slope * scores)
         means = np.einsum("ij,ij->i", chances, scores)
-        curvature = weights @ (np.einsum("ij,ij,ij->i", chances, scores, scores) - means**2)
-        change = weights @ (wanted - means) / curvature if curvature > 1e-12 else 0.0
+        curvature = np.sum(weights * (np.einsum("ij,ij,ij->i", chances, scores, scores) - means**2))
+        change = np.sum(weights * (wanted - means)) / curvature if curvature > 1e-12 else 0.0
         slope = max(slope + change, slope / 2, 1e-6)
         if abs(change) < 1e-4 * slope or slope == 1e-6:
             break

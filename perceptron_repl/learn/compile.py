@@ -151,7 +151,7 @@ def _numba() -> Any:
     in_any_order = inlined | {"fastmath": {"reassoc", "contract"}}
     overload(task.dot, jit_options=in_any_order, strict=False)(lambda w, rows, row: task.dot_row)
     in_every_step = {*_functions(rule), task.add, task.class_of, exact.compare, exact.highest}
-    in_every_step |= {loop.take_steps, loop.visit, loop.fetch_row}
+    in_every_step |= {loop.take_steps, loop.judge_all, loop.visit, loop.fetch_row}
     for function in {*in_every_step, *_functions(loop), *exact.COMPILED} - {loop.prefetch}:
         fastmath = {"nnan", "nsz"} if function is exact.highest else False  # lets `max` be one instruction
         register_jitable(fastmath=fastmath, **inlined if function in in_every_step else _OPTIONS)(function)

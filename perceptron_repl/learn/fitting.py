@@ -1,7 +1,10 @@
 """`fit`: a good model of real data, an honest measure of it, and its probabilities."""
 
+import operator
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,7 +24,7 @@ from perceptron_repl.learn.training import Goal, averaging_steps, threads_for, t
 from perceptron_repl.learn.trees import LEAF_SHARE
 
 KERNELS = "linear", "rbf", "poly", "trees", "auto"
-_MOST_ROWS_MEASURED = 5000
+_MOST_ROWS_MEASURED = 1000
 _MARGIN = 1.5  # times the mean squared length of a row; it mends the ranking of rare classes
 
 
@@ -53,21 +56,37 @@ class Fit(NamedTuple):
 
 def fit(data: Dataset, kernel: str, balance: bool, seed: int) -> Fit:
     """Cross-validate each recipe that `kernel` allows, and train the best on all the rows."""
-    folds, encoder = dealing.deal(data, seed), data.schema.encoder
-    has_curves = len(data) <= MAX_DUAL_ROWS and encoder.is_drawable
+    folds = dealing.deal(data, seed)
+    has_curves = len(data) <= MAX_DUAL_ROWS and data.schema.encoder.is_drawable
     kernels = [kernel] if kernel != "auto" else ["linear", *["rbf"] * has_curves, "trees"]
-    recipes = [recipe(data, name, balance) for name in (kernels if folds else kernels[:1])]
-    candidates = [_cross_validate(data, each, folds, seed) for each in recipes] if folds else []
-    if candidates:
-        # The log loss tells models apart more surely than accuracy does, but a simpler one wins a draw.
-        surest = min(candidates, key=lambda each: each.log_loss)
-        best = next(each for each in candidates if each.merit >= surest.merit)
-        candidates.sort(key=lambda each: each is not best)
-    settings, goal = candidates[0].recipe if candidates else recipes[0]
-    run = Run(data, settings, seed)
-    train(run, goal)
-    run.calibrate(candidates[0].calibration if candidates else _calibrate_in_sample(run))
-    return Fit(run, goal, folds, candidates)
+    recipes = [recipe(data, name, balance) for name in kernels]
+    if folds is None:
+        run = _trained(data, recipes[0], seed)
+        run.calibrate(_calibrate_in_sample(run))
+        return Fit(run, recipes[0].goal, None, [])
+
+    testing, candidates = _Testing(data, folds, seed), []
+    for each in recipes:
+        # A lone recipe's last run need not wait for its folds, unless memory is short.
+        is_beside = len(recipes) == 1 and folds.tested > 1
+        jobs: list[Callable[[], Any]] = [partial(_trained, data, each, seed)] * is_beside
+        jobs += [partial(testing.answers, each, fold) for fold in range(folds.tested)]
+        steps = (each.goal.epochs or 0) * len(data) or averaging_steps(len(data))
+        threads = threads_for(data, each.settings, steps * (folds.tested + 1))
+        results = progress.in_parallel("Cross-validating", operator.call, jobs, threads)
+        candidates.append(testing.candidate(each, results[is_beside:]))
+    # The log loss tells models apart more surely than accuracy does, but a simpler one wins a draw.
+    surest = min(candidates, key=lambda each: each.log_loss)
+    best = next(each for each in candidates if each.merit >= surest.merit)
+    run = results[0] if is_beside else _trained(data, best.recipe, seed)
+    run.calibrate(best.calibration)
+    return Fit(run, best.recipe.goal, folds, sorted(candidates, key=lambda each: each is not best))
+
+
+def _trained(data: Dataset, recipe: Recipe, seed: int) -> Run:
+    run = Run(data, recipe.settings, seed)
+    train(run, recipe.goal)
+    return run
 
 
 def recipe(data: Dataset, kernel: str = "linear", balance: bool = False) -> Recipe:
@@ -105,31 +124,40 @@ def _mean_square(data: Dataset) -> float:
     return standardising(rows, data.schema.encoder, centred=True).apply(rows).mean_square()
 
 
-def _cross_validate(data: Dataset, recipe: Recipe, folds: Folds, seed: int) -> Candidate:
-    settings, tested = recipe.settings, range(folds.tested)
-    if settings.pairs:  # they are found once; a pair that a fold's training rows lack adds nothing there
-        data, settings = data.with_pairs, settings._replace(pairs=False)
-    steps = (recipe.goal.epochs or 0) * len(data) or averaging_steps(len(data))
-    threads = threads_for(data, settings, steps * (folds.tested + 1))
-    work = partial(_test_fold, data, Recipe(settings, recipe.goal), folds, seed)
-    parts = progress.in_parallel("Cross-validating", work, tested, threads)
-    truth = np.concatenate([data.targets[folds.of_row == fold] for fold in tested])
-    predicted, scores = (np.concatenate(each) for each in list(zip(*parts, strict=True))[:2])
-    is_balanced = settings.order == "balanced"
-    weights = 1 / np.bincount(truth)[truth] if is_balanced else np.ones(len(truth))
-    calibration = calibrate(scores, truth, weights)._replace(accuracy=float(np.mean(predicted == truth)))
-    losses = -np.log(calibration.probabilities(scores)[np.arange(len(truth)), truth])
-    merit, log_loss = (float(np.average(each, weights=weights)) for each in (predicted == truth, losses))
-    return Candidate(
-        recipe, evaluation_of(data.schema.answers, truth, predicted, scores), calibration, merit, log_loss
-    )
+class _Testing:
+    """The rows of all the folds, prepared once. That uses no labels, so it flatters no figure."""
 
+    def __init__(self, data: Dataset, folds: Folds, seed: int) -> None:
+        data = data.with_pairs if texts(data.schema.encoder) else data
+        if len(used := np.flatnonzero(folds.of_row < folds.fold_count)) < len(data):
+            data, folds = data.subset(used), folds._replace(of_row=folds.of_row[used])
+        self._folds, self._seed, self._training, self._unclipped = folds, seed, clipped(data), data.rows
+        # Text is scaled in each fold, where the words that its training rows lack must not count in a length.
+        self._scaling = None
+        if not texts(data.schema.encoder):
+            self._scaling = standardising(self._training.rows, data.schema.encoder, centred=True)
+            rows = self._scaling.apply(self._training.rows)
+            self._training = replace(data, rows=rows, values=replace(data.values, numbers=rows.dense))
 
-def _test_fold(data: Dataset, recipe: Recipe, folds: Folds, seed: int, fold: int) -> Prediction:
-    training, testing = folds.split(fold)
-    run = Run(data.subset(training), recipe.settings, seed)
-    train(run, recipe.goal)
-    return run.model.answer(data.rows.take(testing))
+    def answers(self, recipe: Recipe, fold: int) -> Prediction:
+        """Train without a fold, and answer for its rows."""
+        settings = recipe.settings._replace(clip=False, pairs=False, scale=not self._scaling)
+        training = self._training.subset(np.flatnonzero(self._folds.of_row != fold))
+        model = _trained(training, Recipe(settings, recipe.goal), self._seed).model
+        rows = self._unclipped.take(np.flatnonzero(self._folds.of_row == fold))
+        return model.answer(self._scaling.apply(rows) if self._scaling else rows)
+
+    def candidate(self, recipe: Recipe, by_fold: list[Prediction]) -> Candidate:
+        targets, answers = self._training.targets, self._training.schema.answers
+        truth = np.concatenate([targets[self._folds.of_row == fold] for fold in range(len(by_fold))])
+        predicted = np.concatenate([each.classes for each in by_fold])
+        scores = np.concatenate([each.scores for each in by_fold])
+        held_out = evaluation_of(answers, truth, predicted, scores)
+        weights = 1 / np.bincount(truth)[truth] if recipe.settings.order == "balanced" else np.ones(len(truth))
+        calibration = calibrate(scores, truth, weights)._replace(accuracy=held_out.accuracy)
+        losses = -np.log(calibration.probabilities(scores)[np.arange(len(truth)), truth])
+        merit, log_loss = (float(np.average(each, weights=weights)) for each in (predicted == truth, losses))
+        return Candidate(recipe, held_out, calibration, merit, log_loss)
 
 
 def _calibrate_in_sample(run: Run) -> Calibration:

@@ -14,7 +14,7 @@ FOLD_COUNT = 5
 MOST_ROWS_FOR_ALL_FOLDS = 100_000  # one fold of more rows gives the accuracy to a few tenths of a point
 _MOST_ROWS_USED = 250_000  # and a sample of so many does as well as all
 _DRIFTING = 0.85  # the correlation of a number with that in the row before
-_ROWS_TO_TELL_TIME = 50, 20_000  # the fewest, and the most that are looked at
+_ROWS_TO_TELL_TIME = 50, 2000  # the fewest, and the most that are looked at
 
 
 class Folds(NamedTuple):
@@ -23,12 +23,6 @@ class Folds(NamedTuple):
     tested: int  # how many of the folds are left out in turn
     copies: int  # rows that repeat an earlier one, and are in its fold
     in_time_order: bool
-
-    def split(self, fold: int) -> tuple[Ints, Ints]:
-        """Return the rows to train on, and those to test on."""
-        return np.flatnonzero((self.of_row != fold) & (self.of_row < self.fold_count)), np.flatnonzero(
-            self.of_row == fold
-        )
 
 
 def deal(data: Dataset, seed: int) -> Folds | None:
@@ -119,8 +113,8 @@ def is_in_time_order(data: Dataset) -> bool:
     fewest, most = _ROWS_TO_TELL_TIME
     if len(data) < fewest or data.is_dated:
         return len(data) >= fewest
-    numbers, targets = data.rows.dense[:most, :100], data.targets[:most]
-    drifts = [_drift(column, targets) for column in numbers.T]
+    numbers, targets = data.rows.dense[:most, :40], data.targets
+    drifts = [_drift(column, targets[:most]) for column in numbers.T]
     measured = [drift for drift in drifts if drift is not None]
     drifting = sum(drift > _DRIFTING for drift in measured)
     # A class lasts for a while, and comes back: the rows are not merely sorted by it.

@@ -13,7 +13,7 @@ from perceptron_repl.learn import exact
 from perceptron_repl.learn.kernels import Support
 from perceptron_repl.learn.trees import Forest
 
-_MOST_ROWS_FOR_PERCENTILES = 20_000
+_MOST_ROWS_FOR_PERCENTILES = 2000
 
 
 class Scaling(NamedTuple):
@@ -97,7 +97,7 @@ def clip_limits(numbers: Floats) -> tuple[Floats, Floats]:
 
     Where the two are equal, as in a rare flag, there is no limit.
     """
-    ordered = np.sort(numbers[:: len(numbers) // _MOST_ROWS_FOR_PERCENTILES + 1], axis=0)
+    ordered = np.sort(numbers[:: len(numbers) // _MOST_ROWS_FOR_PERCENTILES + 1].T.copy()).T
     tail = -(-len(ordered) // 20) if len(ordered) >= 10 else 0
     low, high = ordered[tail], ordered[-1 - tail]
     room = np.where(high > low, 2 * (high - low), np.inf)

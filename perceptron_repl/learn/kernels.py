@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_repl.data.arrays import Floats, Ints, pieces
+from perceptron_repl.data.arrays import Floats, Ints, pieces, product
 from perceptron_repl.data.rows import Rows
 from perceptron_repl.learn.task import NONE, Gram
 
@@ -40,8 +40,8 @@ class Support:
         if self.kernel.name == "rbf" and len(self.points):
             exponents = self._exponents(others)
             # Clipped below too, as results that underflow take a hundred times longer.
-            return np.exp(exponents.clip(-700, 0, out=exponents), out=exponents)
-        products = others @ self.points.T
+            return np.exp(exponents.clip(-700.0, 0.0, out=exponents), out=exponents)
+        products = product(others, self.points.T)
         return (
             products
             if self.kernel.name == "linear"
@@ -61,10 +61,10 @@ class Support:
         (centre, offsets, squares, largest), gamma = self._centred, self.kernel.gamma
         moved = others - centre
         own_squares = gamma * np.einsum("ij,ij->i", moved, moved)[:, None]
-        exponents: Floats = (2 * gamma * moved) @ offsets
+        exponents = product(2 * gamma * moved, offsets)
         exponents -= squares
         exponents -= own_squares
-        if min(largest, own_squares.max(initial=0)) > _FAR:  # two points can be far out, yet near each other
+        if largest > _FAR:  # two points can be far out, yet near each other
             sizes = squares + own_squares
             rows, points = np.nonzero((sizes > _FAR) & (exponents > _NEGLIGIBLE - 1e-12 * sizes))
             for piece in pieces(len(rows), others.shape[1]):

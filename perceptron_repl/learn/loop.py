@@ -54,7 +54,9 @@ def advance_plainly(task: Task, plan: Plan, state: State, record: Record) -> tup
     # Compiled, each call is a copy without the work that its conditions rule out.
     if task.rows.sparse.width or task.rows.leaf_count or len(task.gram.lines) or task.first_alpha != NONE:
         return take_steps(task, plan, state)
-    if len(state.weights) == 1:
+    if len(state.weights) != 1:
+        return take_steps(task, plan, state)
+    if task.rows.dense.shape[1] == 2:
         return take_steps(task, plan, state)
     return take_steps(task, plan, state)
 
@@ -131,6 +133,13 @@ def advance(task: Task, plan: Plan, state: State, record: Record) -> tuple[int, 
 
 def count_errors(task: Task, weights: Floats) -> tuple[int, int]:
     """Count the rows that are predicted wrongly, and those that would cause an update."""
+    # Compiled, the second call is a copy for the usual case, as in `advance_plainly`.
+    if task.rows.sparse.width or task.rows.leaf_count or len(weights) != 1:
+        return judge_all(task, weights)
+    return judge_all(task, weights)
+
+
+def judge_all(task: Task, weights: Floats) -> tuple[int, int]:
     wrong = mistakes = 0
     for row in range(len(task.labels)):
         if rule.judge(task, weights, row):

@@ -26,7 +26,7 @@ _LEAST_ROWS_AT_A_TIME = 256  # or a product of matrices runs at a fraction of it
 _SURELY_FINITE = 1e280  # a bound on errors below this means that no score can have overflowed
 _NO_LABELS = np.empty(0, np.int8)
 _count_errors = compile.Loop(loop.count_errors, is_minor=True)
-_settle_ties = compile.Loop(loop.settle_ties, is_minor=True)
+_settle_ties = compile.Loop(loop.settle_ties)
 Array = TypeVar("Array", bound=np.ndarray)
 
 

@@ -261,11 +261,6 @@ class Run:
         budget = _COMPILED_BLOCK if advance.is_compiled else _INTERPRETED_BLOCK
         visits = self.schedule.after(state.step, min(room, budget // cost + 1, _MOST_STEPS_IN_BLOCK))
         task = self.form.task_for(state.weights, len(visits) + rows * len(state.pending))
-        is_far = (
-            task.rows.cells > _CACHED_CELLS
-            and self.settings.order != "cyclic"
-            and order.pick == loop.AS_GIVEN
-        )
         plan = Plan(
             visits,
             first_step=state.step,
@@ -275,7 +270,7 @@ class Run:
             pick=order.pick,
             most_updates=updates,
             patience=rows if until_settled else ENDLESS,
-            rows_ahead=min(12, 2 + 256 * rows // task.rows.cells) if is_far else 0,
+            rows_ahead=_rows_ahead(task, self.settings),
         )
         arrays = [each.copy() if len(each) else each for each in state[:4]]
         *counts, wanted = advance(task, plan, State._make([*arrays, *state[4:]]), record)
@@ -312,6 +307,15 @@ def step_cost(data: Dataset, settings: Settings, is_recorded: bool = False) -> i
         + adding // 2
         + is_recorded * (3 * judging + 12 * adding)
     )
+
+
+def _rows_ahead(task: Task, settings: Settings) -> int:
+    """Say how far ahead to fetch rows. In file order the processor foresees all but long ones by itself."""
+    cells, terms = task.rows.cells, task.rows.cells // task.rows.height
+    is_foreseen = settings.order == "cyclic" and (terms < 100 or cells < 10 * _CACHED_CELLS)
+    if cells < _CACHED_CELLS or is_foreseen or str(settings.order).endswith("mistake"):
+        return 0
+    return min(12, 2 + 256 // terms)
 
 
 def _is_on_way(state: State, step: int, updates: int) -> bool:
