@@ -24,7 +24,9 @@ from perceptron_repl.learn.folds import first_copies
 def splits(data, seed):
     """Yield 70/30 splits without copies. Small sets get more, as each is less sure."""
     distinct = np.flatnonzero(first_copies(data) == np.arange(len(data)))
-    for parts in ShuffleSplit(10 if len(data) < 1500 else 3, test_size=0.3, random_state=seed).split(distinct):
+    for parts in ShuffleSplit(10 if len(data) < 1500 else 3, test_size=0.3, random_state=seed).split(
+        distinct
+    ):
         first, second = (distinct[part] for part in parts)
         training = data.refitted(data.schema, data.values.take(first), data.codes[first], is_dated=False)
         yield training, dataset_like("test", training.schema, data.values.take(second), data.codes[second])
@@ -35,7 +37,10 @@ def ours(training, test, kernel, seed):
 
 
 def theirs(training, test, learner):
-    coded = OneHotEncoder(handle_unknown="ignore", sparse_output=False), list(training.schema.encoder.categories)
+    coded = (
+        OneHotEncoder(handle_unknown="ignore", sparse_output=False),
+        list(training.schema.encoder.categories),
+    )
     pipeline = make_pipeline(make_column_transformer(coded, remainder=StandardScaler()), learner)
     probabilities = np.full((len(test), len(test.schema.answers)), 1e-9)
     found = pipeline.fit(training.x, training.targets).predict_proba(test.x)
@@ -47,7 +52,11 @@ def figures(probabilities, truth):
     """Return the accuracy and the AUC in per cent, and the log loss."""
     classes = range(probabilities.shape[1])
     auc = 100 * roc_auc_score(truth, probabilities[:, 1]) if len(classes) == 2 else np.nan
-    return 100 * np.mean(probabilities.argmax(axis=1) == truth), auc, log_loss(truth, probabilities, labels=classes)
+    return (
+        100 * np.mean(probabilities.argmax(axis=1) == truth),
+        auc,
+        log_loss(truth, probabilities, labels=classes),
+    )
 
 
 def tables(seed, folder):
@@ -79,7 +88,9 @@ def tables(seed, folder):
 
 def sentences(data):
     encoder = data.schema.encoder
-    return list(map(" ".join, zip(*(encoder.column(data.values, at).texts for at in texts(encoder)), strict=True)))
+    return list(
+        map(" ".join, zip(*(encoder.column(data.values, at).texts for at in texts(encoder)), strict=True))
+    )
 
 
 def text(seed, folder):
@@ -92,7 +103,9 @@ def text(seed, folder):
             answers = [
                 ours(training, test, "linear", seed + number).argmax(axis=1),
                 peer.predict(sentences(test)),
-                np.array(fit_and_predict(sentences(training), training.targets, sentences(test), folder), int),
+                np.array(
+                    fit_and_predict(sentences(training), training.targets, sentences(test), folder), int
+                ),
             ]
             found.append([100 * np.mean(each == test.targets) for each in answers])
         means.append(np.mean(found, axis=0))

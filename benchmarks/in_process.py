@@ -127,12 +127,25 @@ def cross_validated(seed, folder):
         return [fit(x[kept], y[kept], x[left]) for kept, left in KFold().split(x)], fit(x, y, x[:1])
 
     heading("Rows x features, classes", "`PerceptronCV`", "Faster peer", "Ratio")
-    for rows, features, classes in ((2000, 10, 2), (20_000, 30, 2), (80_000, 10, 2), (5000, 300, 2), (20_000, 10, 3), (20_000, 50, 7), (20_000, 16, 26)):
+    for rows, features, classes in (
+        (2000, 10, 2),
+        (20_000, 30, 2),
+        (80_000, 10, 2),
+        (5000, 300, 2),
+        (20_000, 10, 3),
+        (20_000, 50, 7),
+        (20_000, 16, 26),
+    ):
         x, y = noisy_classes(rows, features, classes, seed)
         peers = (partial(six_fits, fit, x, y) for fit in (by_scikit_learn, by_mlpack))
         mine, *theirs = race(partial(PerceptronCV().fit, x, y), *peers, rounds=2)
         best, name = min(zip(theirs, ("scikit-learn", "mlpack"), strict=True))
-        row(f"{rows:,} x {features}, {classes}", duration(mine), f"{duration(best)}, {name}", f"{best / mine:.1f}x")
+        row(
+            f"{rows:,} x {features}, {classes}",
+            duration(mine),
+            f"{duration(best)}, {name}",
+            f"{best / mine:.1f}x",
+        )
 
 
 def curves(seed, folder):

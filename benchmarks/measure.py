@@ -54,13 +54,19 @@ def mixed_table(path, rows, seed, gaps=0.01, sizes=(2, 3, 5, 8, 12)):
 def public_files(variable):
     """Yield each file, with the options of `load` for it, from the folders that this variable lists.
 
-    They are not ours to ship. A folder's expected.json may give each file's label, columns to ignore and sheet.
+    They are not ours to ship. A folder's expected.json may give each file's label, ignore and sheet.
     """
     for folder in map(Path, filter(None, os.environ.get(variable, "").split(os.pathsep))):
-        known = json.loads((folder / "expected.json").read_text()) if (folder / "expected.json").exists() else {}
+        known = (
+            json.loads((folder / "expected.json").read_text()) if (folder / "expected.json").exists() else {}
+        )
         for path in sorted(folder.iterdir()):
             given = {name: known.get(path.name, {}).get(name) for name in ("label", "ignore", "sheet")}
-            options = {name: ",".join(each) if name == "ignore" else str(each).removeprefix("column ") for name, each in given.items() if each}
+            options = {
+                name: ",".join(each) if name == "ignore" else str(each).removeprefix("column ")
+                for name, each in given.items()
+                if each
+            }
             if path.suffix != ".json" and "-test." not in path.name:
                 yield path, options
 

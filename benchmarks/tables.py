@@ -8,7 +8,6 @@ from benchmarks.measure import heading, mixed_table, public_files, row
 from benchmarks.whole_process import call, compare, megabytes, ours, script
 
 
-
 def large(seed, folder):
     table = mixed_table(folder / "mixed.csv", 1_000_000, seed)
     out = folder / "out.csv"

@@ -17,6 +17,7 @@ from perceptron_repl.shell.workspace import Workspace
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT.parent / "shared" / "samples"
 TABLES = ROOT.parent / "shared" / "tables"
+WORK_TABLES = ROOT.parent / "shared" / "work-tables"
 FIXTURES = ROOT / "tests" / "fixtures"
 HAS_NUMBA = find_spec("numba") is not None
 PROGRAM = [sys.executable, "-m", "perceptron_repl"]

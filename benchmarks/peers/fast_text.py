@@ -1,4 +1,4 @@
-"""fastText with word pairs, on words split much as ours are. As a script: FILE, of a text and a label a line."""
+"""fastText with word pairs, on words split much as ours are. As a script, it takes a file of messages."""
 
 import os
 import re
@@ -17,8 +17,12 @@ def cleaned(text):
 def fit_and_predict(texts, labels, new_texts, folder, epochs=25):
     path = os.path.join(folder, "training.txt")
     with open(path, "w", encoding="utf-8") as file:
-        file.writelines(f"__label__{label} {cleaned(text)}\n" for text, label in zip(texts, labels, strict=True))
-    model = fasttext.train_supervised(path, epoch=epochs, lr=1, wordNgrams=2, thread=os.cpu_count(), verbose=0)
+        file.writelines(
+            f"__label__{label} {cleaned(text)}\n" for text, label in zip(texts, labels, strict=True)
+        )
+    model = fasttext.train_supervised(
+        path, epoch=epochs, lr=1, wordNgrams=2, thread=os.cpu_count(), verbose=0
+    )
     return [best[0].removeprefix("__label__") for best in model.predict(list(map(cleaned, new_texts)))[0]]
 
 

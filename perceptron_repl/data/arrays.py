@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from functools import reduce
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -46,7 +45,9 @@ def extent(x: Floats) -> tuple[Floats, Floats]:
     """Return each column's least and greatest value."""
     body, rest = _long_rows(x)
     if body.size:
-        x = np.vstack([rest, *(ends.reshape(-1, x.shape[1]) for ends in (body.min(axis=0), body.max(axis=0)))])
+        x = np.vstack(
+            [rest, *(ends.reshape(-1, x.shape[1]) for ends in (body.min(axis=0), body.max(axis=0)))]
+        )
     return x.min(axis=0), x.max(axis=0)
 
 

@@ -42,8 +42,14 @@ def read(text: str, encoder: Encoder) -> Query:
     if filled and not (encoder.fills_gaps and encoder.typical):
         lacking = listing(encoder.names[at] for at in filled)
         raise PerceptronError(f"This model fills no gaps, so it needs {lacking}.")
-    pairs = [f"{encoder.names[at]}={_typed(encoder.features[at].show(point[at]))}" for at in filled]
-    return Query(tuple(point), (*notes, *[f"Filled in: {listing(pairs)}."] * bool(pairs)))
+    shown = {
+        encoder.names[at]: encoder.features[at].show(point[at]) for at in filled if point[at] is not None
+    }
+    if shown:
+        notes.append(f"Filled in: {listing(f'{name}={_typed(value)}' for name, value in shown.items())}.")
+    if averaged := [encoder.names[at] for at in filled if point[at] is None]:
+        notes.append(f"Taken as average: {listing(averaged, 4)}.")
+    return Query(tuple(point), tuple(notes))
 
 
 def _filling(at: int, is_given: bool, encoder: Encoder) -> Cell:

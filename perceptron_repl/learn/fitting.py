@@ -153,7 +153,9 @@ class _Testing:
         predicted = np.concatenate([each.classes for each in by_fold])
         scores = np.concatenate([each.scores for each in by_fold])
         held_out = evaluation_of(answers, truth, predicted, scores)
-        weights = 1 / np.bincount(truth)[truth] if recipe.settings.order == "balanced" else np.ones(len(truth))
+        weights = (
+            1 / np.bincount(truth)[truth] if recipe.settings.order == "balanced" else np.ones(len(truth))
+        )
         calibration = calibrate(scores, truth, weights)._replace(accuracy=held_out.accuracy)
         losses = -np.log(calibration.probabilities(scores)[np.arange(len(truth)), truth])
         merit, log_loss = (float(np.average(each, weights=weights)) for each in (predicted == truth, losses))

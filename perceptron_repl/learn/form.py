@@ -23,6 +23,7 @@ from perceptron_repl.learn.task import NONE, Gram, Noise, Task
 from perceptron_repl.wording import counted
 
 LARGEST = 1e250  # of a term of a score, which leaves room to add them up
+_MOST_ROWS_AT_ONCE = 31
 
 
 def form_for(data: Dataset, settings: Settings, start: tuple[float, ...], seed: int) -> "Primal":
@@ -290,8 +291,18 @@ class Kernelised(Dual):
         task = self._task(rows, Noise(0.0, exact.SLACK), kernels.empty_gram(points))
         return task._replace(bias_input=float(self.settings.bias != "fixed"))
 
-    def fill_gram(self, row: int) -> None:
-        kernels.fill(self.task.gram, self._every_row, row)
+    def fill_gram(self, row: int, weights: Floats) -> None:
+        """Work out a row's kernel. Once many rows have updated, take along those that score worst so far.
+
+        They will mostly be wanted soon, and several rows at once take little longer than one.
+        """
+        task, rows = self.task, np.array([row])
+        if company := min(int(task.gram.lines.max()) // 8, _MOST_ROWS_AT_ONCE):
+            waiting = np.flatnonzero(task.gram.lines == NONE)
+            labels = task.labels[waiting]
+            own = weights[labels, waiting] if len(weights) > 1 else weights[0, waiting] * (2 * labels - 1)
+            rows = np.append(rows, waiting[own.argpartition(min(company, len(own) - 1))[:company]])
+        kernels.fill(task.gram, self._every_row, rows)
 
     def _error_bound(self, task: Task, weights: Floats, mistakes: int, steps: int) -> float:
         # Each product with w is a running sum, with a term for each mistake so far.

@@ -36,17 +36,16 @@ class Support:
         """Replace each row's terms by its kernel with each of the points."""
         return Rows(self.products(rows.to_dense()), one=float(self.one))
 
-    def products(self, others: Floats) -> Floats:
+    def products(self, others: Floats, out: Floats | None = None) -> Floats:
+        """Return the kernel of each of `others` with each of the points."""
         if self.kernel.name == "rbf" and len(self.points):
-            exponents = self._exponents(others)
             # Clipped below too, as results that underflow take a hundred times longer.
-            return np.exp(exponents.clip(-700.0, 0.0, out=exponents), out=exponents)
+            exponents = self._exponents(others)
+            return np.exp(exponents.clip(-700.0, 0.0, out=exponents), out=exponents if out is None else out)
         products = product(others, self.points.T)
-        return (
-            products
-            if self.kernel.name == "linear"
-            else (products + float(self._one**2)) ** self.kernel.degree
-        )
+        if self.kernel.name == "linear":
+            return products
+        return np.asarray(np.power(products + float(self._one**2), self.kernel.degree, out=out))
 
     @cached_property
     def _centred(self) -> tuple[Floats, Floats, Floats, float]:
@@ -79,11 +78,12 @@ def empty_gram(points: Floats) -> Gram:
     return Gram(np.empty((count, count)), np.full(count, NONE), first_duplicates(points), np.empty(count))
 
 
-def fill(gram: Gram, support: Support, row: int) -> None:
-    """Work out one row's kernel with all the others."""
-    first, line = gram.first_duplicate[row], gram.lines.max() + 1
-    gram.products[line] = support.products(support.points[first : first + 1])[0]
-    gram.lines[gram.first_duplicate == first] = line
+def fill(gram: Gram, support: Support, rows: Ints) -> None:
+    """Work out these rows' kernel with all the others."""
+    firsts, next_line = np.unique(gram.first_duplicate[rows], return_counts=True)[0], gram.lines.max() + 1
+    support.products(support.points[firsts], out=gram.products[next_line : next_line + len(firsts)])
+    gram.lines[firsts] = np.arange(len(firsts)) + next_line
+    gram.lines[:] = gram.lines[gram.first_duplicate]
 
 
 def first_duplicates(points: Floats) -> Ints:

@@ -275,7 +275,7 @@ class Run:
         arrays = [each.copy() if len(each) else each for each in state[:4]]
         *counts, wanted = advance(task, plan, State._make([*arrays, *state[4:]]), record)
         while wanted != NONE and isinstance(self.form, Kernelised):
-            self.form.fill_gram(wanted)
+            self.form.fill_gram(wanted, arrays[0])
             *counts, wanted = advance(task, plan, State._make([*arrays, *counts]), record)
         new = State._make([*arrays, *counts])
         cut_short = new.step - state.step < len(visits) and new.updates < updates

@@ -90,7 +90,7 @@ def mean_words(column: Column) -> float:
 def is_long_text(column: Column) -> bool:
     """Say whether it is free text. Copied rows make sentences recur, but not as a short list."""
     is_open = column.is_wordy and (len(column.words) > MAX_CLASSES or not recurs(column))
-    return is_open and mean_words(column) >= LONG_TEXT
+    return is_open and mean_words(column) * column.filled >= LONG_TEXT * len(column)
 
 
 def is_better_dense(rows: int, width: int, values: Floats) -> bool:

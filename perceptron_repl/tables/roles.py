@@ -32,7 +32,7 @@ LABEL_HEADS = ("label", "class", "target")
 _LAST_HEADS = ("class", "y", "outcome", "output", "out", "result")
 _VERY_WIDE = 100  # among so many unnamed columns, as of pixels, a label is at one end
 _NAMING_OPTIONS = ("label", "features", "ignore", "text", "categories")
-_NOT_RECURRING, _NAMES = MAY_BE_TEXT = "text that does not recur", "names or codes"
+_NOT_RECURRING, _NAMES, _REMARKS = MAY_BE_TEXT = "text that does not recur", "names or codes", "remarks"
 _UNIX_TIMES = [(6e8 * unit, 2.2e9 * unit) for unit in (1, 1e3, 1e6, 1e9)]  # 1989 to 2039, down to nanoseconds
 
 # These are matched against a heading's words, as `_head_words` gives them.
@@ -189,7 +189,7 @@ def why_not_feature(table: Table, place: int, typed: Typed) -> str | None:
         return _NAMES
     if isinstance(feature, Category) and column.is_wordy:
         if _REMARK_HEAD.fullmatch(head) and (column.distinct == 1 or table.share_filled(place) < 0.5):
-            return "remarks"
+            return _REMARKS
         return None if kinds.recurs(column) else _NOT_RECURRING
     if column.words:
         return None

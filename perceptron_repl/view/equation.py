@@ -13,7 +13,7 @@ from perceptron_repl.learn.kernels import Support
 from perceptron_repl.learn.model import Model, Outcome
 from perceptron_repl.learn.reasons import strengths
 from perceptron_repl.learn.trees import Forest
-from perceptron_repl.view.text import FULL_DIGITS, Screen, total, vector, width
+from perceptron_repl.view.text import FULL_DIGITS, Screen, percent, total, vector, width
 from perceptron_repl.view.verdicts import verdict
 from perceptron_repl.wording import counted, listing
 
@@ -88,7 +88,9 @@ def written_out(screen: Screen, outcome: Outcome, gram: Floats | None, every_wei
         ]
         lines += screen.table([["Gram", *(row[0] for row in rows)], *rows], keep_last=1)
     settings = outcome.settings.typed("order", "rate", "tie")
-    return lines + screen.wrap(f"Settings: {settings}", *verdict(screen, outcome))
+    accuracy = model.calibration and model.calibration.accuracy
+    standing = [f"Cross-validated accuracy: {percent(accuracy)}."] if accuracy else verdict(screen, outcome)
+    return lines + screen.wrap(f"Settings: {settings}", *standing)
 
 
 def _owners(model: Model) -> list[str]:
@@ -178,7 +180,7 @@ def _table(
     shown = among[np.argsort(-strength[among], kind="stable")[: most + (len(among) == most + 1)]]
     heads = [screen.shorten(name, 12) for name in model.schema.answers]
     if len(planes) == 1:
-        heads = ["weight", *["strength"] * model.schema.encoder.is_drawable]
+        heads = ["weight", *["strength"] * (len(among) < len(terms) or model.schema.encoder.is_drawable)]
         planes = np.vstack([planes, np.append(strength, 0)])[: len(heads)]
     digits = FULL_DIGITS if every_weight else 6 if len(planes) <= 2 else 3
     names = [screen.shorten(terms[term], max(screen.width // 2, 12)) for term in shown]

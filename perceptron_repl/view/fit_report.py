@@ -35,8 +35,10 @@ def notes(done: Fit, asked: str, leaks: list[str], outliers: list[Outlier]) -> l
         return ["A class has under two rows, too few to cross-validate, so its probabilities say little."]
     (best, *others), lines = done.candidates, _how_tested(done.folds)
     if others:
-        rivals = " and ".join(f"{each.recipe.settings.kernel}'s {percent(each.merit)}" for each in others)
-        lines.append(f"Took {best.recipe.settings.kernel}, which scored {percent(best.merit)} to {rivals}.")
+        rivals = " and ".join(f"{percent(each.merit)} for {each.recipe.settings.kernel}" for each in others)
+        lines.append(
+            f"Took {best.recipe.settings.kernel}, which scored {percent(best.merit)}, against {rivals}."
+        )
     if outliers:
         cells = (f"{each.feature} = {number(each.value)} in row {each.row + 1:,}" for each in outliers)
         lines.append(f"Far from all other values, and pulled in for training: {listing(cells, 3)}.")
