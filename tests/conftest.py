@@ -23,6 +23,22 @@ HAS_NUMBA = find_spec("numba") is not None
 PROGRAM = [sys.executable, "-m", "perceptron_repl"]
 
 
+COMPILE = """
+from perceptron_repl import Perceptron
+from perceptron_repl.learn import compile
+with compile.forced(True):
+    Perceptron(order="shuffled", keep="{}").fit([[0], [1]], [0, 1])
+"""
+
+
+def pytest_sessionstart(session):
+    """Fill numba's cache first, so that no test waits for the compiler or races it."""
+    if HAS_NUMBA and not hasattr(session.config, "workerinput"):
+        commands = ([sys.executable, "-c", COMPILE.format(keep)] for keep in ("last", "pocket"))
+        for child in [subprocess.Popen(command, cwd=ROOT) for command in commands]:
+            child.wait()
+
+
 def pytest_configure():
     """Under `&` or `nohup` these are ignored, which the programs that we start would inherit."""
     for number in (signal.SIGINT, signal.SIGHUP):
@@ -93,6 +109,20 @@ def tables():
     if not TABLES.is_dir():
         pytest.skip("the public tables are not here")
     return TABLES
+
+
+@pytest.fixture
+def work_tables(tables):
+    return WORK_TABLES
+
+
+@pytest.fixture
+def texts(tables):
+    return tables.parent / "texts"
+
+
+def table(rows, head, name="a.csv"):
+    return write(name, head + "\n" + "".join(",".join(map(str, row)) + "\n" for row in rows))
 
 
 def write(name, content, encoding="utf-8"):

@@ -1,17 +1,23 @@
 """The Python API."""
 
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from conftest import FIXTURES
+from scipy.io import loadmat, savemat
+from sklearn import config_context
 from sklearn.linear_model import Perceptron as Peer
+from sklearn.metrics import top_k_accuracy_score
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
-from perceptron_repl import Perceptron, PerceptronError
+from perceptron_repl import Perceptron, PerceptronCV, PerceptronError
+from perceptron_repl.learn import compile
 from perceptron_repl.tables import catalog
 
 X, Y = [[3, 3], [4, 3], [1, 1]], [1, 1, 0]
@@ -87,8 +93,11 @@ CHECKS_THAT_FAIL = {
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
-def test_scikit_learns_own_checks():
-    results = check_estimator(Perceptron(seed=1, epochs=20, keep="last"), on_fail=None, on_skip=None)
+@pytest.mark.parametrize(
+    "model", [Perceptron(seed=1, epochs=20, keep="last"), PerceptronCV(seed=1)], ids=repr
+)
+def test_scikit_learns_own_checks(model):
+    results = check_estimator(model, on_fail=None, on_skip=None)
     failed = {each["check_name"]: each["exception"] for each in results if each["status"] == "failed"}
     assert len(results) > 45 and failed.keys() == CHECKS_THAT_FAIL.keys(), failed
 
@@ -167,3 +176,73 @@ def test_names_and_dates_in_a_data_frame_are_left_out():
 @pytest.mark.parametrize("y", [["+1"] * 3, np.ones(3, np.uint8), [0.0] * 3])
 def test_one_class_trains_if_its_name_says_its_side(y):
     assert Perceptron().fit(X, y).predict(X).tolist() == list(y)
+
+
+@pytest.mark.parametrize("names", [["1", "2", "10"], ["b", "A", "C"]])
+def test_classes_are_in_numpys_order(names):
+    data = catalog.load("iris")
+    y = np.array(names)[data.targets]
+    model = PerceptronCV(seed=1).fit(data.x, y)
+    assert model.classes_.tolist() == sorted(names)
+    assert model.decision_function(data.x) == pytest.approx(data.x @ model.coef_.T + model.intercept_)
+    for scores in (model.decision_function(data.x), model.predict_proba(data.x)):
+        assert top_k_accuracy_score(y, scores, k=1) == model.score(data.x, y) > 0.9
+    started = Perceptron(start=np.c_[model.coef_, model.intercept_], steps=0).fit(data.x, y)
+    assert (started.predict(data.x) == model.predict(data.x)).all()
+
+
+def test_a_saved_positive_class_that_sorts_first_turns_the_scores_round(shell):
+    shell.typed([([1], "+"), ([2], "+"), ([-1], "-"), ([-2], "-")])
+    shell.json("fit", "save m.json")
+    model = PerceptronCV.load("m.json")
+    assert model.classes_.tolist() == ["+", "-"] and model.predict([[3]]).tolist() == ["+"]
+    assert (
+        model.coef_[0, 0] < 0 > model.decision_function([[3]])[0] and model.predict_proba([[3]])[0, 0] > 0.5
+    )
+
+
+def test_labels_are_matched_as_at_the_prompt(shell):
+    training, test = (pd.read_csv(FIXTURES / f"stop-{part}.csv") for part in ("train", "test"))
+    model = PerceptronCV(seed=1).fit(training[["age", "job"]], training["label"])
+    at_prompt = shell.json(
+        f"load {FIXTURES}/stop-train.csv", "fit --seed 1", f"score {FIXTURES}/stop-test.csv"
+    )
+    assert model.score(test, test["label"]) == at_prompt["accuracy"] > 0.9
+    shell.typed([([1], "True"), ([-1], "False")])
+    shell.json("train", "save m.json")
+    assert Perceptron.load("m.json").score([[2], [-2], [3]], [True, False, False]) == 2 / 3
+
+
+def test_perceptron_cv_is_the_command_fit(shell):
+    result, data = shell.json("load penguins", "fit --seed 3 --balance"), catalog.load("penguins")
+    shell.json("save m.json")
+    fitted = PerceptronCV(balance=True, seed=3).fit(data.x, np.array(data.schema.classes)[data.codes])
+    for model in (fitted, PerceptronCV.load("m.json")):
+        assert (model.coef_.tolist(), model.cv_accuracy_) == (result["weights"], result["cv_accuracy"])
+        assert model.get_params() == {"kernel": "linear", "balance": True, "seed": 3}
+    shell.json("train 5", "save m.json --force")
+    with pytest.raises(PerceptronError, match="no probabilities"):
+        PerceptronCV.load("m.json")
+
+
+def test_partial_fit_refuses_a_value_that_its_first_call_lacked():
+    model = Perceptron().partial_fit([["red"]], [1], classes=[0, 1])
+    with pytest.raises(PerceptronError, match="x1=blue"):
+        model.partial_fit([["blue"]], [0])
+
+
+def test_pipelines_with_sparse_output_and_metadata_routing():
+    X, y = [["a"], ["b"], ["c"]], [0, 1, 0]
+    with config_context(enable_metadata_routing=True):
+        assert make_pipeline(OneHotEncoder(), Perceptron(seed=1)).fit(X, y).score(X, y) == 1
+
+
+def test_arrays_that_are_unaligned_or_name_their_byte_order():
+    x, y = np.random.default_rng(1).normal(size=(100, 2)), [0, 1] * 50
+    Path("x.bin").write_bytes(bytes(4) + x.tobytes())
+    savemat("x.mat", {"x": x})
+    for compiled in (False, True):
+        for given in (np.memmap("x.bin", float, "r", 4, x.shape), loadmat("x.mat")["x"], x.astype(">f8")):
+            with compile.forced(compiled):
+                found, wanted = (Perceptron(seed=1, epochs=2).fit(each, y).coef_ for each in (given, x))
+            assert (found == wanted).all()

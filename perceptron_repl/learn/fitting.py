@@ -25,7 +25,8 @@ from perceptron_repl.learn.trees import LEAF_SHARE
 
 KERNELS = "linear", "rbf", "poly", "trees", "auto"
 _MOST_ROWS_MEASURED = 1000
-_MARGIN = 1.5  # times the mean squared length of a row; it mends the ranking of rare classes
+# The margin is so many times the mean squared length of a row. It mends the ranking of rare classes.
+_MARGIN, _TEXT_MARGIN = 1.5, 2.5
 
 
 class Recipe(NamedTuple):
@@ -91,31 +92,38 @@ def _trained(data: Dataset, recipe: Recipe, seed: int) -> Run:
 
 def recipe(data: Dataset, kernel: str = "linear", balance: bool = False) -> Recipe:
     """Choose the settings: scaled, clipped, shuffled and averaged, with a margin to suit the rows' length."""
-    has_text = bool(texts(data.schema.encoder))
-    if kernel in ("linear", "trees"):
-        margin = _MARGIN * _mean_square(data) * (1 + LEAF_SHARE * (kernel == "trees"))
-    else:
-        margin = 2 * (kernel == "rbf")
+    text_count, square = len(texts(data.schema.encoder)), _mean_square(data)
+    margins = {
+        "linear": (_TEXT_MARGIN if text_count else _MARGIN) * square,
+        "trees": _MARGIN * (1 + LEAF_SHARE) * square,
+        "rbf": 2,
+        "poly": 0,
+    }
     settings = settings_from(
         order="balanced" if balance else "shuffled",
         rate=1,
-        margin=float(f"{margin:.2g}"),
+        margin=float(f"{margins[kernel]:.2g}"),
         keep="average",
         kernel=kernel,
         scale=True,
         clip=bool(data.schema.encoder.dense),
-        pairs=has_text,
+        pairs=text_count > 0,
     )
-    return Recipe(settings, Goal(epochs=_epochs(len(data), kernel, has_text)))
+    return Recipe(settings, Goal(epochs=_epochs(len(data), kernel, text_count, square)))
 
 
-def _epochs(rows: int, kernel: str, has_text: bool) -> int | None:
-    """Return None for as many as an average usually gets. With very many terms, fewer do as well."""
-    if rows < 200 or (kernel == "linear" and not has_text):
+def _epochs(rows: int, kernel: str, text_count: int, square: float) -> int | None:
+    """Return how many epochs to train for, or None for as many as an average usually gets."""
+    if kernel == "linear" and text_count:
+        # The less of a row's length is its text, the more slowly the words learn.
+        return min(
+            round(min(max(200_000 // rows, 5), 30) * square / (text_count + 1)), 20_000_000 // rows, 500
+        )
+    if rows < 200 or kernel == "linear":
         return None
-    if kernel in ("rbf", "poly"):  # each new row that updates takes time and memory
-        return min(max(30_000 // rows, 4), 10)
-    return min(max(200_000 // rows, 5), 12, averaging_steps(rows) // rows)
+    if kernel == "trees":
+        return min(max(200_000 // rows, 5), 12, averaging_steps(rows) // rows)
+    return min(max(30_000 // rows, 4), 10)  # each new row that updates takes time and memory
 
 
 def _mean_square(data: Dataset) -> float:

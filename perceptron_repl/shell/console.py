@@ -36,7 +36,10 @@ def colour_bits() -> int:
 
 def _size(stream: TextIO) -> tuple[int, int]:
     """Return the window's columns and lines, or else those that the environment gives, or else 80x24."""
-    columns, lines = os.get_terminal_size(stream.fileno()) if stream.isatty() else (0, 0)
+    try:
+        columns, lines = os.get_terminal_size(stream.fileno())
+    except OSError:  # it is no terminal, though Windows' NUL claims to be one
+        columns = lines = 0
     stated = [
         int(text) if text.isdecimal() else 0
         for text in (os.environ.get(name, "") for name in ("COLUMNS", "LINES"))

@@ -62,8 +62,8 @@ def test_gaps_are_filled_and_named(text):
 
 
 def test_what_a_query_leaves_out_is_average():
-    point, (note,) = query.read("age=5", PEOPLE)
-    assert point == (None, 5, None, pytest.approx(1 / 6)) and "sex=average" in note
+    point, notes = query.read("age=5", PEOPLE)
+    assert point == (None, 5, None, pytest.approx(1 / 6)) and "Taken as average: sex" in notes[1]
 
 
 def test_an_unseen_value_is_noted():

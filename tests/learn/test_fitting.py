@@ -4,14 +4,14 @@ import re
 
 import numpy as np
 import pytest
-from conftest import write
+from conftest import table
 from sklearn.linear_model import LogisticRegression
 from sklearn.linear_model import Perceptron as Peer
 from sklearn.model_selection import ShuffleSplit, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from perceptron_repl import Perceptron
+from perceptron_repl import PerceptronCV
 from perceptron_repl.tables import catalog
 
 
@@ -40,7 +40,7 @@ def test_fit_holds_its_own_beside_scikit_learn(request, source):
         source if source in catalog.BUNDLED else str(request.getfixturevalue("samples") / source)
     )
     models = (
-        Perceptron(order="shuffled", keep="average", scale=True, seed=1),
+        PerceptronCV(seed=1),
         Peer(),
         make_pipeline(StandardScaler(), LogisticRegression()),
     )
@@ -52,11 +52,9 @@ def test_fit_holds_its_own_beside_scikit_learn(request, source):
     assert ours >= peer and ours >= logistic - 0.02
 
 
-def table(rows, head):
-    return write("a.csv", head + "\n" + "".join(",".join(map(str, row)) + "\n" for row in rows))
-
-
-@pytest.mark.parametrize("options", ["--balance", "--kernel rbf", "--kernel poly", "--kernel auto --balance"])
+@pytest.mark.parametrize(
+    "options", ["--balance", "--kernel rbf", "--kernel poly", "--kernel trees", "--kernel auto --balance"]
+)
 def test_every_kind_of_fit_prints_the_line_that_repeats_it(shell, options):
     result = shell.json("load penguins", f"fit {options}")
     again = shell.json(f"{result['line']} --log none")

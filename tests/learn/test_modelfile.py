@@ -60,7 +60,9 @@ def test_a_newer_or_cut_file_gets_a_clear_message(shell):
     assert "damaged" in shell.error(f"load {write('a.model', text[:-30])}")
 
 
-@pytest.mark.parametrize("name", ["format-1-line.json", "format-1-curve.json", "format-2.json"])
+@pytest.mark.parametrize(
+    "name", ["format-1-line.json", "format-1-curve.json", "format-2.json", "format-3.json"]
+)
 def test_a_damaged_model_is_refused_or_works(shell, name):
     chance, refused = random.Random(name), 0
     for _ in range(300):
@@ -131,3 +133,26 @@ def test_only_a_curved_model_holds_rows_and_it_says_so(shell):
     shell.typed([((1.2345, 2), "a"), ((3, 4.6789), "b"), ((5, 1), "a"), ((2, 7), "b")])
     assert "rows" not in shell.text("fit", "save m.json") and "1.2345" not in Path("m.json").read_text()
     assert re.search(r"file holds \d training rows", shell.text("train --kernel rbf", "save m.json --force"))
+
+
+def test_a_file_of_format_3_opens(shell):
+    document = json.loads((FIXTURES / "format-3.json").read_text())
+    answer = shell.json(f"load {FIXTURES}/format-3.json", 'town=York, age=30, member=yes, note="late again"')
+    words = ["note:late", "note:again", "note:late again"]
+    terms = shell.json("model")["terms"]
+    rarity = np.array(
+        [
+            (term in words) / spread
+            for term, spread in zip(terms, document["working"]["scaling"][1], strict=True)
+        ]
+    )
+    given = {"town=York": 1, "age": 30, "member": 1}
+    score = (
+        document["weights"] @ (rarity / np.linalg.norm(rarity) + [given.get(term, 0) for term in terms])
+        + document["bias"]
+    )
+    assert answer["score"] == pytest.approx(score) and score > 0
+    slope, floor = document["probabilities"]["slopes"][1], document["probabilities"]["floor"]
+    assert answer["probabilities"]["yes"] == pytest.approx(
+        (1 - floor) / (1 + np.exp(-slope * score)) + floor / 2
+    )

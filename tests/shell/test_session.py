@@ -1,8 +1,13 @@
 """What each command does, and refuses."""
 
+import sys
+
+import highspy
+import numpy as np
 import pytest
 from conftest import write
 
+from perceptron_repl.learn.run import Run
 from perceptron_repl.shell.session import prompt_text
 
 
@@ -74,3 +79,31 @@ def test_a_point_beside_decimal_commas_is_not_guessed_at(shell):
 def test_a_stand_in_for_a_gap_is_pointed_out(shell):
     assert "`--missing -999`" in shell.text("load " + write("a.csv", "a,label\n5,x\n-999,y\n6,y\n"))
     assert "--missing" not in shell.text("load " + write("a.csv", "a,label\n-900,x\n-999,y\n6,y\n"))
+
+
+def test_an_error_that_nobody_foresaw_loses_nothing(shell, monkeypatch):
+    before = shell.json("train 20 --seed 1", "model")
+    monkeypatch.setattr(Run, "seek", lambda *_, **__: 1 / 0)
+    assert "ZeroDivisionError" in shell.error("train 5 --rate 2") and shell.json("model") == before
+
+
+@pytest.mark.parametrize("lines", [("clear", "add 0,0 +1"), ("load or", "add 0,0 new")])
+def test_the_origin_is_not_separable_without_a_bias(shell, lines):
+    assert "through the origin can separate" in shell.text(*lines, "train 3 --bias fixed")
+    assert "is the origin itself" in shell.text("check --bias fixed")
+
+
+def test_a_solver_short_of_memory_says_so(shell, monkeypatch):
+    monkeypatch.setattr(highspy.Highs, "getModelStatus", lambda _: highspy.HighsModelStatus.kMemoryLimit)
+    assert "not enough memory" in shell.error("check")
+
+
+def test_output_that_only_claims_to_be_a_terminal(shell, monkeypatch):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    assert "5 steps" in shell.text("train 5")
+
+
+def test_a_narrow_kernel_on_huge_values_answers_as_it_trained(shell):
+    values = np.random.default_rng(1).uniform(1e6, 9e8, 60).round()
+    shell.typed(([value], "ab"[row % 2]) for row, value in enumerate(values))
+    assert shell.json("train --kernel rbf --gamma 10 --seed 1")["wrong"] == shell.json("score")["wrong"] == 0

@@ -40,7 +40,7 @@ def signalling(library, number):
 )
 def test_ctrl_c_during_an_import_stops_only_the_line(library, line):
     terminal = Terminal("iris", PYTHONPATH=signalling(library, signal.SIGINT), TERM="dumb")
-    terminal.press(f"reset\r{line}\r", r"(Stopped|Wrote|Not separa)(.|\n)*>\s*$")
+    terminal.press(f"reset\r{line}\r", r"Stopped(.|\n)*>\s*$")
     terminal.press(f"\r{line}\rdata\r", "iris: 150 rows(.|\n)*shows N")
     terminal.child.sendeof()
     terminal.assert_left_as_found()

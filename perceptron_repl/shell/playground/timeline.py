@@ -37,7 +37,7 @@ class Timeline:
     def _scout(self) -> Run:
         """Return a copy that goes ahead, as the run itself would forget the states that frames need."""
         scout = Run(self.run.data, self.run.settings, self.run.seed)
-        scout.state = self.run.state
+        scout.form, scout.state = self.run.form, self.run.state
         return scout
 
     @property
