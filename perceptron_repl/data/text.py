@@ -152,7 +152,9 @@ class Text(SparseFeature):
 
     def scales(self, shares: Floats, largest: Floats) -> Floats:
         """Weigh each term by its rarity, the inverse document frequency. One that no row has is dropped."""
-        return np.where(shares > 0, 1 - np.log(shares.clip(1e-300)), 0.0)
+        rarity = np.where(shares > 0, 1 - np.log(shares.clip(1e-300)), 0.0)
+        rarity[len(self.words) :] /= 2  # most pairs never come again, and would drown the words
+        return rarity
 
     @cached_property
     def _places(self) -> dict[str, int]:

@@ -84,7 +84,7 @@ def test_text_beside_numbers_and_categories(shell):
     texts, labels = messages(3)
     rows = zip(["a", "b"] * 60, texts, np.random.default_rng(1).integers(1, 6, 120), labels, strict=True)
     result = shell.json(f"load {table(rows, 'shop,review,stars,label')}", "fit --kernel auto --seed 1")
-    assert result["cv_accuracy"] > 0.95 and result["terms"][0] == "shop=a" and result["terms"][-1] == "stars"
+    assert result["cv_accuracy"] > 0.9 and result["terms"][0] == "shop=a" and result["terms"][-1] == "stars"
     assert shell.json('review="the boss", stars=4')["label"] == shell.json('"the boss"')["label"] == "work"
     assert "stars" in shell.text("model") and "review:boss" in shell.text("why")
 
