@@ -4,7 +4,9 @@ import doctest
 import os
 import re
 from fractions import Fraction
+from pathlib import Path
 
+import numpy as np
 import pytest
 from conftest import ROOT, write
 
@@ -67,7 +69,7 @@ def test_the_reference_matches_the_command_table():
 @pytest.mark.parametrize("example", [each for entry in COMMANDS.values() for each in entry.examples])
 def test_every_example_in_help_works(shell, example):
     write("test.csv", "x1,x2,label\n1,4,+1\n5,1,-1\n")
-    shell.text("train 20", "2,5")
+    shell.text("train 20", "2,5", "log epochs")
     if example.startswith("watch"):
         assert "needs a terminal" in shell.error(example)
     else:
@@ -94,5 +96,15 @@ def test_the_homework_page_is_right(shell, cells):
     *_, data, line, updates, result = cells
     answer = shell.json(*re.findall("`(.*?)`", data + line))
     numbers = [float(Fraction(each)) for each in re.findall(r"[-\d./]+", result)]
-    assert (answer["updates"], [*answer["weights"], answer["bias"]]) == (int(updates), numbers)
-    assert len(HOMEWORK) == 15
+    vectors = np.column_stack([np.atleast_2d(answer["weights"]), np.atleast_1d(answer["bias"])])
+    assert (answer["updates"], vectors.ravel().tolist()) == (int(updates), numbers)
+    assert len(HOMEWORK) == 22
+
+
+def test_the_lab_runs_and_its_findings_hold(shell):
+    page = (ROOT / "docs/lab.md").read_text("utf-8")
+    results = [shell.json(line) for line in re.search(r"(?s)```\n(.*?)```", page)[1].splitlines()]
+    compared = [each for result in results for each in result.get("results", ())]
+    assert re.findall(r"\d\.\d%", page) == [f"{each['test_error']:.1%}" for each in compared]
+    written = [Path(result["path"]).read_text("utf-8") for result in results if "path" in result]
+    assert [text[:4] for text in written] == ["<svg", "marg", "<svg"]

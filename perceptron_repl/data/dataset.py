@@ -83,6 +83,8 @@ class Recipe(NamedTuple):
     spread: float | None = None
     noise: float = 0.0
     gap: float | None = None
+    radius: float | None = None
+    width: float | None = None
 
 
 @dataclass(frozen=True, eq=False)

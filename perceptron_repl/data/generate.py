@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterator
-from functools import partial
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -17,7 +16,9 @@ from perceptron_repl.errors import PerceptronError
 
 PLACES = 4  # few enough to check a logged step by hand
 MAX_SPREAD = 1e6
-_OVERLAP = 0.5  # of the moons, upwards
+_MOST_DIMS_SOLVED = 1000
+_OVERLAP = 0.5  # of the moons, upwards, as a share of their radius
+_RADIUS, _WIDTH_SHARE = 10.0, 0.6  # of half rings, as in Haykin's textbook
 _MOST_KEPT_FOR_LAST = 10_000  # rows; beside more, `load last` brings back only those that were typed
 
 # Given row numbers, draws their points and says which are positive.
@@ -46,8 +47,9 @@ def _blobs(rng: Rng, dims: int, spread: float) -> Draw:
 
 def _random_plane(rng: Rng, dims: int) -> Floats:
     """Return w and b of a hyperplane through random points of the box, facing either way."""
-    solve = partial(np.linalg.solve, 2 * rng.uniform(dims, dims) - 1, np.ones(dims))
-    normal = solve() if dims < 200 else progress.wait_for("Choosing a hyperplane", solve)
+    if dims > _MOST_DIMS_SOLVED:  # solving takes too long, so it is a random direction near the centre
+        return rng.normal(dims + 1)
+    normal = np.linalg.solve(2 * rng.uniform(dims, dims) - 1, np.ones(dims))
     plane = np.append(normal, -1.0)
     return plane if rng.uniform(1)[0] < 0.5 else -plane
 
@@ -68,7 +70,7 @@ def _line(rng: Rng, dims: int, spread: float) -> Draw:
 
 
 def _flat(shape: Callable[[Floats, Mask], tuple[Floats, Floats]]) -> Callable[[Rng, int, float], Draw]:
-    """A two-feature shape, blurred by the spread. Further features are blur alone."""
+    """Make a kind of a two-feature shape, blurred by the spread. Further features are blur alone."""
 
     def target(rng: Rng, dims: int, spread: float) -> Draw:
         if dims < 2:
@@ -104,7 +106,7 @@ def _moons(chance: Floats, positive: Mask) -> tuple[Floats, Floats]:
 
 
 def _parted(moons: Draw, gap: float) -> Draw:
-    """The lower moon's top lies `gap` below the upper one's foot. Blur past those edges is folded back."""
+    """Put the lower moon's top `gap` below the upper one's foot, and fold back any blur past those edges."""
     edge = math.ceil(gap / 2 * 10**PLACES) / 10**PLACES
 
     def draw(rows: range) -> tuple[Floats, Mask]:
@@ -112,6 +114,34 @@ def _parted(moons: Draw, gap: float) -> Draw:
         depth = np.abs(x[:, 1] - _OVERLAP * positive) + edge
         x[:, 1] = np.where(positive, -depth, depth)
         return x, positive
+
+    return draw
+
+
+def _half_rings(rng: Rng, recipe: Recipe) -> Draw:
+    """Fill two half rings evenly: the upper around the origin, and the lower around (radius, -gap)."""
+    radius = _RADIUS if recipe.radius is None else recipe.radius
+    width = _WIDTH_SHARE * radius if recipe.width is None else recipe.width
+    if recipe.kind != "moons" or recipe.dims != 2 or recipe.spread is not None:
+        raise PerceptronError(
+            "--radius and --width go only with `generate moons`, without --dims or --spread."
+        )
+    if not (0.01 <= radius <= MAX_SPREAD and 0 <= width <= 2 * radius):
+        raise PerceptronError(
+            f"--radius must be from 0.01 to {MAX_SPREAD:,.0f}, and --width at most twice that."
+        )
+    gap = (
+        -_OVERLAP * radius
+        if recipe.gap is None
+        else math.ceil(round(recipe.gap * 10**PLACES, 6)) / 10**PLACES
+    )
+    inner, outer = radius - width / 2, radius + width / 2
+
+    def draw(rows: range) -> tuple[Floats, Mask]:
+        positive, (area, turn) = _alternate(rows), rng.uniform(2, len(rows))
+        distance, angle = np.sqrt(inner**2 + area * (outer**2 - inner**2)), np.pi * turn
+        x = distance[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
+        return np.where(positive[:, None], [radius, -gap] - x, x), positive
 
     return draw
 
@@ -147,11 +177,14 @@ def _check(recipe: Recipe) -> None:
 
 
 def samples(recipe: Recipe, *more_sizes: int) -> Iterator[Dataset]:
-    """The recipe's dataset, then further ones from the same target."""
+    """Yield the recipe's dataset, and then further ones from the same target."""
     _check(recipe)
     rng, kind = Rng(recipe.seed, POINTS), KINDS[recipe.kind]
-    draw = kind.target(rng, recipe.dims, (kind.spread or 0) if recipe.spread is None else recipe.spread)
-    draw = draw if recipe.gap is None else _parted(draw, recipe.gap)
+    if recipe.radius is None and recipe.width is None:
+        draw = kind.target(rng, recipe.dims, (kind.spread or 0) if recipe.spread is None else recipe.spread)
+        draw = draw if recipe.gap is None else _parted(draw, recipe.gap)
+    else:
+        draw = _half_rings(rng, recipe)
     schema = Schema(of_numbers(recipe.dims), "label", ("+1", "-1"), positive=0)
     for size in (recipe.points, *more_sizes):
         x, positive = np.empty((size, recipe.dims)), np.empty(size, bool)

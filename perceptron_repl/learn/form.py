@@ -122,6 +122,8 @@ class Primal:
         The weights may be the sum of those of so many steps, for their average.
         """
         task = self.task
+        if not (mistakes or weights.any()):  # every score is exactly 0, so none needs adding up again
+            return task
         if steps > 1:
             task = task._replace(
                 margin=task.margin * steps, noise=Noise(task.noise.weight * steps, task.noise.value)

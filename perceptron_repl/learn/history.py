@@ -7,43 +7,73 @@ import numpy as np
 
 from perceptron_repl import progress
 from perceptron_repl.learn.loop import State
-from perceptron_repl.learn.model import Model
+from perceptron_repl.learn.model import Model, Verdict
 from perceptron_repl.learn.run import Run
 
 _STEPS_SEARCHED = 64, 1024, 16384  # for a cycle; most are short, so the search starts small
 _MOST_WEIGHTS_SEARCHED = 1 << 20
+_MOST_WEIGHTS_REUSED = 1 << 16
+_COST_OF_SAMPLES = 3 * 10**8  # multiplications, to judge them all
+EPOCHS_IN_FULL = 100
 
 
-def sampled_states(run: Run, most: int) -> Iterator[State]:
-    """Yield the state at every update or, of a long run, at evenly spaced steps."""
-    last = run.state
+def sampled_states(run: Run) -> Iterator[State]:
+    """Yield the state at every update or, of a long run, at evenly spaced steps: fewer if they cost much."""
+    last, cost = run.state, run.data.rows.cells * run.data.schema.vectors
+    most = min(max(_COST_OF_SAMPLES // (cost + 1), 20), 150)
     if last.updates > most:
-        yield from (
-            run.state_at(last.step * part // most) for part in progress.each("Replaying", range(most))
-        )
+        yield from run.states_at([last.step * part // most for part in range(most)])
     else:
-        yield from (
-            run.state_at(updates=count) for count in progress.each("Replaying", range(last.updates + 1))
-        )
+        for count in progress.each("Replaying", range(last.updates + 1)):
+            yield run.state_at(updates=count)
     yield last
+
+
+def sampled_epochs(run: Run, in_full: int = EPOCHS_IN_FULL) -> Iterator[State]:
+    """Yield the start and the end of each epoch. Past `in_full` epochs, the gaps grow with the run."""
+    last, epoch, steps = run.state, 0, []
+    while epoch * len(run.data) < last.step:
+        steps.append(epoch * len(run.data))
+        epoch += 1 + epoch // in_full
+    yield from run.states_at(steps)
+    yield last
+
+
+def wrong_at(run: Run, state: State) -> int:
+    """Count the training rows that the kept model gets wrong there."""
+    kept = run.kept_at(state)
+    return (run.form.judged(*kept)[1] if run.settings.clip else run.form.verdict(*kept)).wrong
 
 
 class Epoch(NamedTuple):
     epoch: int
     updates: int  # made in it
-    wrong: int  # rows, by the weights at its end
-    model: Model
+    model: Model  # of the weights at its end
+    verdict: Verdict  # on that model
+    kept_wrong: int  # the training rows that the kept model gets wrong
+    test_wrong: int | None  # and the test rows
 
 
-def epochs(run: Run, wanted: range) -> Iterator[Epoch]:
-    """Yield these epochs, of which the last may end early, where the run stands."""
-    rows = len(run.data)
-    before = run.state_at((wanted.start - 1) * rows)
-    for epoch in progress.each("Replaying", wanted):
-        state = run.state_at(min(epoch * rows, run.state.step))
-        model = run.model_at(state)
-        yield Epoch(epoch, state.updates - before.updates, run.verdict_at(state).wrong, model)
-        before = state
+def epochs(run: Run, wanted: range, last_step: int) -> Iterator[Epoch]:
+    """Yield these epochs, of which the last may end early, at `last_step`."""
+    ends = [min(epoch * len(run.data), last_step) for epoch in range(wanted.start - 1, wanted.stop)]
+    states = run.states_at(ends)
+    judged: dict[bytes, tuple[Model, Verdict]] = {}
+    before = next(states)
+    for epoch, state in zip(wanted, states, strict=True):
+        key = state.weights.tobytes()  # a run that never ends mostly comes back to the same weights
+        if key not in judged:
+            judged = judged if len(judged) * state.weights.size < _MOST_WEIGHTS_REUSED else {}
+            judged[key] = run.form.judged(state.weights)
+        model, verdict = judged[key]
+        kept_wrong = verdict.wrong if run.settings.keep == "last" else wrong_at(run, state)
+        updates, before = state.updates - before.updates, state
+        yield Epoch(epoch, updates, model, verdict, kept_wrong, run.test_wrong_at(state))
+
+
+def norm(model: Model) -> float | None:
+    """Return the length of w without the bias, taking all the classes' vectors as one. A curve has none."""
+    return None if model.planes is None else float(np.hypot.reduce(model.planes[:, :-1], None, initial=0))
 
 
 def cycle_length(run: Run) -> int | None:

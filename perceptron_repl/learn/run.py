@@ -1,7 +1,7 @@
 """A run: the endless sequence of states that data and settings give, and a place in it."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -131,6 +131,15 @@ class Run:
     def state_at(self, step: int = ENDLESS, updates: int = ENDLESS, until_settled: bool = False) -> State:
         """Return the state that `seek` would go to."""
         return deque(self._walk(step, updates, until_settled or step == ENDLESS), maxlen=1)[0]
+
+    def states_at(self, steps: Sequence[int]) -> Iterator[State]:
+        """Yield the state at each of these rising steps, which the run has reached. It replays just once."""
+        state = self.state_at(steps[0] if steps else 0)
+        for step in progress.each("Replaying", steps):
+            while state.step < step:
+                self.schedule.after(state.step, 1 << 12)  # has visits drawn for many short blocks at once
+                state, _ = self._block(state, step - state.step, steps[-1])
+            yield state
 
     def replay(self, after: int, last: int, with_weights: bool = False) -> Iterator[Steps]:
         """Yield the log from the step after `after` to `last`."""

@@ -19,6 +19,7 @@ from perceptron_repl.wording import suggestion
 TIES = {"mistake": 0, "negative": -1, "positive": 1}  # as `Task.tie` has them
 MULTICLASS = {"best": BEST_RIVAL, "all": ALL_RIVALS, "one-vs-rest": ONE_VS_REST}
 DECAYS = {"epoch": BY_EPOCH, "update": BY_UPDATE}
+KERNEL_OF = {"degree": "poly", "gamma": "rbf", "trees": "trees"}  # each kernel's own setting
 MAX_DEGREE = 20
 
 
@@ -57,6 +58,21 @@ def _weights(values: Any) -> tuple[float, ...]:
     return tuple(_within(value, -MAX_MAGNITUDE, "numbers") for value in np.array(values, object).ravel())
 
 
+def _parse_start(text: str) -> tuple[Any, ...]:
+    """Read one list of numbers or, between semicolons, a list for each class.
+
+    >>> _parse_start("1,2,0; 3,4,0"), _parse_start("1,5; 2; 0")
+    (((1.0, 2.0, 0.0), (3.0, 4.0, 0.0)), (1.5, 2.0, 0.0))
+    """
+    parts = numerals.plain(text).rstrip("; ").split(";")
+    if len(parts) == 1 or not all("," in part or " " in part.strip() for part in parts):
+        return numerals.parse_numbers(text)
+    vectors = tuple(numerals.parse_numbers(part.strip()) for part in parts)
+    if len(set(map(len, vectors))) > 1:
+        raise PerceptronError("Each class needs as many numbers as the others.")
+    return vectors
+
+
 def _rows(rows: Any) -> tuple[int, ...]:
     if np.ndim(rows) != 1 or not len(rows) or not all(isinstance(r, Integral) and int(r) > 0 for r in rows):
         raise PerceptronError("takes a name, or rows, which count from 1")
@@ -72,7 +88,7 @@ _ORDER = About(
 )
 _RATE = About("X", "the learning rate, or eta (0.1)", parse=numerals.parse_number, check=_positive)
 _START = About(
-    "W1,W2,B", "the first weights and bias (zeros), or random", ("random",), numerals.parse_numbers, _weights
+    "W1,W2,B", "the first weights and bias (zeros), or random", ("random",), _parse_start, _weights
 )
 _SEED = About("N", "the same seed repeats the run (a fresh one)", parse=numerals.parse_whole, check=count)
 _TIE = About("RULE", "a score of 0 is a mistake, or predicts negative or positive", tuple(TIES))
@@ -98,7 +114,7 @@ _TREES = About(
     "N", f"how many trees ({USUAL_TREES})", (), numerals.parse_whole, partial(count, least=1, most=MAX_TREES)
 )
 _MULTICLASS = About("WHO", "who loses a row: the best rival, all, or one-vs-rest", tuple(MULTICLASS))
-_DECAY = About("WHEN", "the rate falls as 1/(1 + t), with each epoch or update", tuple(DECAYS))
+_DECAY = About("WHEN", "the rate falls as 1/(1 + t), by epoch or update (never)", tuple(DECAYS))
 _CLIP = About("", "in training, pull far outliers in", check=flag)
 _PAIRS = About("", "text also gives a term for each two neighbouring words", check=flag)
 _GAMMA = About(
@@ -207,7 +223,7 @@ def _refuse_odd_mixes(settings: Settings) -> None:
         raise PerceptronError(
             f"--kernel {settings.kernel} cannot go with --form {settings.form}. Leave --form out."
         )
-    for name, kernel in (("degree", "poly"), ("gamma", "rbf"), ("trees", "trees")):
+    for name, kernel in KERNEL_OF.items():
         if getattr(settings, name) is not None and settings.kernel != kernel:
             raise PerceptronError(
                 f"--{name} goes only with --kernel {kernel}. Add that, or leave --{name} out."

@@ -1,4 +1,4 @@
-"""The command table's machinery. Parsing, completion, `help` and the reference all read the same entries."""
+"""The table of commands, from which parsing, completion, `help` and the reference all work."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -19,7 +19,7 @@ _WORD = re.compile(rf"(?:{_QUOTED}|\\ |,\s+(?!--)|\S)+")
 
 
 class Result(NamedTuple):
-    """Two renderings of what a command did. Only one is ever worked out."""
+    """What a command did, as JSON and as text. Only the one that is wanted is worked out."""
 
     json: Callable[[], dict[str, Any]]
     text: Callable[[Screen], Iterable[str]]
@@ -33,7 +33,8 @@ class Parameter(NamedTuple):
     offers: Sequence[str] = ()
     also_offers: int | None = None
     required: bool = False
-    takes_rest: bool = False  # spaces and all
+    takes_rest: bool = False  # whether it takes all the remaining words, as one value
+    is_list: bool = False  # whether it takes all the remaining words, each as a value
     keeps_quotes: bool = False
 
     @property
@@ -74,26 +75,29 @@ class Command(NamedTuple):
         )
 
     def parse(self, given: list[str]) -> dict[str, Any]:
-        """The handler's keyword arguments."""
-        texts: dict[Parameter, str] = {}
+        """Return the handler's keyword arguments."""
+        texts: dict[Parameter, list[str]] = {}
         waiting, remaining, previous = self.positionals, iter(given), None
         for word in remaining:
             if word.startswith("--"):
                 parameter, text = self._option(word, remaining)
                 if parameter in texts:
                     raise PerceptronError(f"{parameter.name} is given twice. Give it once.")
-            elif previous and previous.takes_rest:
-                parameter, text = previous, f"{texts[previous]} {word}"
+            elif previous and (previous.takes_rest or previous.is_list):
+                parameter, text = previous, word
             elif waiting:
                 parameter, text = waiting.pop(0), word
             else:
                 raise self._unexpected(word, given, previous)
-            texts[parameter], previous = text, parameter
+            texts.setdefault(parameter, []).append(text)
+            previous = parameter
         if waiting and waiting[0].required:
             raise PerceptronError(f"`{self.name}` needs {waiting[0].shown}. {self._hint}")
         return {
-            parameter.name.removeprefix("--"): self._value(parameter, text)
-            for parameter, text in texts.items()
+            parameter.name.removeprefix("--"): words
+            if parameter.is_list
+            else self._value(parameter, " ".join(words))
+            for parameter, words in texts.items()
         }
 
     @property
@@ -171,7 +175,7 @@ def unquoted(word: str) -> str:
 
 
 def split(line: str) -> list[str]:
-    r"""The line's words, up to a comment.
+    r"""Return the line's words, up to a comment.
 
     >>> split(r'load "my data.csv" C:\new --features a, b  # two classes')
     ['load', 'my data.csv', 'C:\\new', '--features', 'a, b']

@@ -32,7 +32,8 @@ def completions(workspace: Workspace, line: str) -> Iterator[Offer]:
         parameter, bare_words = _parameter_at(entry, before[1:])
         values = [] if parameter is None else _values(workspace, parameter, start, " ".join(bare_words))
         offers = dict.fromkeys(values, "")
-        if not (parameter and parameter.is_option) and (start.startswith("-") or not offers):
+        is_options_value = parameter and parameter.name == before[-1]
+        if not is_options_value and (start.startswith("-") or not offers):
             offers = {name: option.help for name, option in entry.options.items() if name not in before}
     else:
         return
@@ -44,13 +45,15 @@ def completions(workspace: Workspace, line: str) -> Iterator[Offer]:
 
 
 def _parameter_at(entry: Command, given: list[str]) -> tuple[Parameter | None, list[str]]:
-    """The parameter that the next word is for, and the bare words so far."""
+    """Return the parameter that the next word is for, and the bare words so far."""
     waiting, bare_words = None, []
     for word in given:
         if not waiting and not word.startswith("--"):
             bare_words.append(word)
         option = None if waiting else entry.options.get(word)
         waiting = option if option and option.shown else None
+    if entry.name == "compare" and bare_words and not waiting:  # the values are those of the named setting
+        return entry.options.get(f"--{bare_words[0]}"), bare_words
     return waiting or next(iter(entry.positionals[len(bare_words) :]), None), bare_words
 
 

@@ -8,22 +8,36 @@ from perceptron_repl.data.dataset import Dataset, Schema
 from perceptron_repl.data.features import Cell
 from perceptron_repl.data.limits import MAX_CELLS
 from perceptron_repl.errors import PerceptronError
+from perceptron_repl.learn.given import data_for_start
 from perceptron_repl.learn.model import Outcome
 from perceptron_repl.learn.run import Run
 from perceptron_repl.learn.settings import Settings, settings_from
 from perceptron_repl.shell.console import Console
 from perceptron_repl.view.plot.scene import Scene
+from perceptron_repl.view.reports import Table
+from perceptron_repl.view.text import Screen
 
 MOST_UNDOS = 50
+
+
+class Shown(NamedTuple):
+    """A figure that was shown."""
+
+    scene: Scene
+    as_text: Callable[[Screen], list[str]] | None  # if the terminal showed it in a way of its own
 
 
 class Work(NamedTuple):
     data: Dataset | None = None
     run: Run | None = None
-    saved: Outcome | None = None  # a model from a file, which comes without data
+    saved: Outcome | None = None  # a model without data: from a file, or of given weights
     trained: bool = False  # a run that was only reset has no model yet
     query: tuple[Cell, ...] | None = None
-    shown: Scene | None = None  # the last plot, unless that was just the model's
+    shown: Shown | None = None  # the last figure, unless that was just the model's
+
+    @property
+    def is_from_file(self) -> bool:
+        return bool(self.saved and self.saved.verdict.rows)
 
     @property
     def query_point(self) -> list[float] | None:
@@ -43,7 +57,8 @@ class Workspace:
         self.console = console
         self.now = Work()
         self.earlier: tuple[Work, ...] = ()
-        # With a bias, and without one.
+        self.table: Table | None = None  # the last one shown
+        # Whether each dataset is separable with a bias, and without one.
         self.separable: WeakKeyDictionary[Dataset, dict[bool, bool | None]] = WeakKeyDictionary()
         self._typed: Dataset | None = None  # the latest data with typed rows, until they are kept
         self._kept: Callable[[], Dataset | None] = lambda: None
@@ -61,7 +76,7 @@ class Workspace:
             self._typed = data
 
     def keep_typed_rows(self) -> None:
-        """For `load last`, in a later session."""
+        """Write the typed rows down, for `load last` in a later session."""
         self._note_typed_rows()
         if self._typed and self._typed is not self._kept():
             from perceptron_repl.shell import typed_rows
@@ -70,8 +85,9 @@ class Workspace:
             self._kept = ref(self._typed)
         self._typed = None
 
-    def show(self, scene: Scene) -> Scene:
-        self.now = self.now._replace(shown=scene)
+    def show(self, scene: Scene, as_text: Callable[[Screen], list[str]] | None = None) -> Scene:
+        """Note a figure as the one that `export plot` writes."""
+        self.now = self.now._replace(shown=Shown(scene, as_text))
         return scene
 
     @property
@@ -82,7 +98,7 @@ class Workspace:
     def data(self) -> Dataset:
         if self.now.data is not None:
             return self.now.data
-        if self.now.saved:
+        if self.now.is_from_file:
             raise PerceptronError(
                 "That needs data, and a saved model has none. `load` the data to train again."
             )
@@ -104,16 +120,17 @@ class Workspace:
         return self.now.saved or self.run.outcome
 
     def settings(self, given: dict[str, Any]) -> Settings:
-        """Any setting given means the defaults plus those. None means the current run's."""
+        """Return the defaults plus the given settings or, if none is given, the current run's."""
         return self.now.run.settings if self.now.run and not given else settings_from(**given)
 
     def take(self, run: Run, trained: bool = True) -> Run:
-        self.replace(Work(self.data, run, trained=trained))
+        self.replace(Work(run.data, run, trained=trained))
         return run
 
     def run_for(self, given: dict[str, Any]) -> tuple[Run, bool]:
-        """The run that a line with these settings works on, and whether it is new."""
+        """Return the run that a line with these settings works on, and whether it is new."""
         if given or self.now.run is None:
-            return self.take(Run(self.data, settings_from(**given))), True
+            run = Run(data_for_start(self.data, given.get("start")), settings_from(**given))
+            return self.take(run), True
         self.now = self.now._replace(trained=True, shown=None)
         return self.run, False

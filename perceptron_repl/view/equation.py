@@ -1,6 +1,7 @@
 """A model written out, to compare with one worked by hand."""
 
 from collections.abc import Callable
+from itertools import chain
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from perceptron_repl.learn.kernels import Support
 from perceptron_repl.learn.model import Model, Outcome
 from perceptron_repl.learn.reasons import strengths
 from perceptron_repl.learn.trees import Forest
+from perceptron_repl.view.log import short_name
 from perceptron_repl.view.text import FULL_DIGITS, Screen, percent, total, vector, width
 from perceptron_repl.view.verdicts import verdict
 from perceptron_repl.wording import counted, listing
@@ -57,15 +59,23 @@ def weights_line(screen: Screen, model: Model) -> list[str]:
         shown *= model.schema.encoder.is_drawable
         return screen.wrap(f"{shown}`model` lists the {planes[:, :-1].size:,} weights.")
     digits = _digits_for(model, planes, 6 if planes.size <= 4 else 4)
-    parts = [
-        (vector(w, len(w), digits, fractions), number(b, digits, fractions)) for *w, b in planes.tolist()
-    ]
-    if len(parts) == 1:
-        return screen.wrap(*screen.fill([f"w = {parts[0][0]},", f"b = {parts[0][1]}"], " "))
-    each = (
-        f"{screen.shorten(name, 12)}: w = {w}, b = {b}" for name, (w, b) in zip(names, parts, strict=True)
+    encoder = model.schema.encoder
+
+    def written(w: list[float], b: float) -> list[str]:
+        if encoder.is_drawable:
+            return [f"w = {vector(w, len(w), digits, fractions)},", f"b = {number(b, digits, fractions)}"]
+        named = [*(f"w[{short_name(encoder, term)}]" for term in range(len(w))), "b"]
+        parts = [
+            f"{name} = {number(each, digits, fractions)}" for name, each in zip(named, [*w, b], strict=True)
+        ]
+        return [*(f"{part}," for part in parts[:-1]), parts[-1]]
+
+    owners = [[]] if len(planes) == 1 else [[f"{screen.shorten(name, 12)}:"] for name in names]
+    lines = (
+        screen.fill(owner + written(w, b), " ")
+        for owner, (*w, b) in zip(owners, planes.tolist(), strict=True)
     )
-    return screen.wrap(*screen.fill(each, "   "))
+    return screen.wrap(*chain.from_iterable(lines))
 
 
 def written_out(screen: Screen, outcome: Outcome, gram: Floats | None, every_weight: bool) -> list[str]:

@@ -8,7 +8,9 @@ import numpy as np
 
 from perceptron_repl.data.arrays import Floats, Ints
 from perceptron_repl.data.dataset import Schema
+from perceptron_repl.data.encoder import Encoder
 from perceptron_repl.data.numerals import number
+from perceptron_repl.data.text import Text
 from perceptron_repl.learn.loop import State
 from perceptron_repl.learn.run import Run, Steps
 from perceptron_repl.view.text import ORANGE, Screen, pad, width
@@ -19,6 +21,7 @@ _MOST_BATCH_ROWS = 200  # past this, a batch update has too many mistakes to lis
 _MOST_WEIGHTS_HELD = 1 << 24
 _MOST_ALPHAS = 20
 _MOST_COLUMNS = 30  # more features or weights than this fit no screen
+_HEADINGS = {"b", "step", "row", "label", "score", "predicted", "updated", "epoch", "rate", "rival", "lead"}
 
 
 class Excerpt(NamedTuple):
@@ -38,6 +41,7 @@ class Excerpt(NamedTuple):
 
 
 def steps_since(run: Run, first: int, abridge: bool) -> Excerpt:
+    """Choose the steps after `first` or, if abridged, only the ends of very many."""
     last = run.state.step
     if not abridge or last - first <= MOST_STEPS:
         return Excerpt(run, ((first, last),))
@@ -46,6 +50,7 @@ def steps_since(run: Run, first: int, abridge: bool) -> Excerpt:
 
 
 def updates_since(run: Run, first: State, abridge: bool) -> Excerpt:
+    """Choose the updates after `first` or, if abridged, only the ends of many."""
     last = run.state
     if abridge and run.settings.batch and len(run.data) > _MOST_BATCH_ROWS:
         return Excerpt(run, (), True, "Each update sums an epoch's mistakes; `log epochs` lists them.")
@@ -61,12 +66,14 @@ def updates_since(run: Run, first: State, abridge: bool) -> Excerpt:
 
 
 class _Style(NamedTuple):
+    """How much the table gives up to fit the screen."""
+
     gap: int = 2
-    terse: bool = False
+    terse: bool = False  # short headings
     digits: int = 6
     features: bool = True
     weights: bool = True
-    bare: bool = False
+    bare: bool = False  # no label, and one mark for an update
 
 
 # From the fullest to the barest: the first that fits is used.
@@ -84,7 +91,7 @@ _STYLES = (
 
 
 class _Column(NamedTuple):
-    """Each distinct text is made once, which is most of what makes a long log fast."""
+    """A column of the log. Each distinct text is made only once, which keeps a long log fast."""
 
     head: str
     texts: list[str]
@@ -106,16 +113,23 @@ def _numbers(head: str, values: Floats, digits: int, fractions: bool) -> _Column
     return _Column(head, [number(value, digits, fractions) for value in distinct.tolist()], picks)
 
 
+def short_name(encoder: Encoder, term: int) -> str:
+    """Name a term without listing them all. A word of the only feature needs no prefix."""
+    for feature in encoder.features:
+        if term < feature.width:
+            is_only_text = isinstance(feature, Text) and len(encoder.features) == 1
+            return feature.term(term).removeprefix(f"{feature.name}:" * is_only_text)
+        term -= feature.width
+    raise IndexError(term)
+
+
 def weight_names(schema: Schema, names: Sequence[str] = ()) -> list[str]:
     """Name the weights of each vector in turn: `names`, or else one for each term, and then the bias."""
-    if not (names or schema.encoder.is_drawable):
-        names = (
-            [term.rpartition(":")[2] for term in schema.encoder.terms]
-            if len(schema.features) == 1
-            else schema.encoder.terms
-        )
-        names = schema.encoder.terms if "b" in names else names
-    names = names or [f"w{term + 1}" for term in range(schema.encoder.width)]
+    encoder = schema.encoder
+    if not (names or encoder.is_drawable):
+        names = [short_name(encoder, term) for term in range(encoder.width)]
+        names = [f"w[{name}]" for name in names] if {*names} & _HEADINGS else names
+    names = names or [f"w{term + 1}" for term in range(encoder.width)]
     owners = [""] if schema.vectors == 1 else [f"{name}." for name in schema.answers]
     return [owner + name for owner in owners for name in (*names, "b")]
 
@@ -154,7 +168,7 @@ def _weights_shown(run: Run) -> int:
 
 
 def score_name(run: Run) -> str:
-    """Of many scores, what counts is the lead of the row's own class over its best rival."""
+    """Name the figure that is logged. Of many classes, it is the own class's lead over its best rival."""
     return "score" if run.data.schema.vectors == 1 else "lead"
 
 
@@ -162,7 +176,7 @@ def _feature_column(screen: Screen, run: Run, head: str, feature: int, rows: Int
     encoder = run.data.schema.encoder
     if feature in encoder.dense:
         return _numbers(
-            head, run.data.rows.dense[rows, encoder.dense[feature]], digits, run.form.in_fractions
+            head, run.form.data.rows.dense[rows, encoder.dense[feature]], digits, run.form.in_fractions
         )
     kind = encoder.features[feature]
     cells = kind.cells(encoder.column(run.data.values, feature).take(rows))
@@ -172,22 +186,18 @@ def _feature_column(screen: Screen, run: Run, head: str, feature: int, rows: Int
     )
 
 
-def _update_column(run: Run, steps: Steps, names: list[str], style: _Style) -> _Column:
+def _update_column(steps: Steps, names: list[str], style: _Style) -> _Column:
     """Say why the row was added or, of many classes, which gained it and which lost it."""
     if style.bare:
         return _Column("", ["", "!"], steps.mistake.astype(int))
     if len(names) > 2:
-        used, picks = np.unique(steps.signs, axis=0, return_inverse=True)
-        moves = (
-            [
-                f"{mark}{names[at]}"
-                for sign, mark in ((1, "+"), (-1, "-"))
-                for at in np.flatnonzero(signs == sign)
-            ]
-            for signs in used
-        )
+        moves: list[list[str]] = [[] for _ in steps.step]
+        for sign, mark in ((1, "+"), (-1, "-")):
+            for line, at in np.argwhere(steps.signs == sign).tolist():
+                moves[line].append(mark + names[at])
         texts = [" ".join(each if len(each) <= 3 else [*each[:2], "..."]) for each in moves]
-        return _Column("update", texts, picks, True)
+        places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
+        return _Column("update", list(places), np.array([places[text] for text in texts]), True)
     used, picks = np.unique(steps.mistake * (2 + np.sign(steps.lead).astype(int)), return_inverse=True)
     return _Column("update", [("", "wrong", "tie", "margin")[reason] for reason in used], picks)
 
@@ -210,8 +220,10 @@ def _columns(screen: Screen, run: Run, steps: Steps, style: _Style) -> list[_Col
     columns += [
         _numbers(score_name(run), steps.score if schema.vectors == 1 else steps.lead, digits, fractions),
         _Column("pred" if style.terse else "predicted", names, steps.predicted, True),
-        _update_column(run, steps, names, style),
+        _update_column(steps, names, style),
     ]
+    if run.settings.decay and not style.bare:
+        columns.append(_numbers("rate", steps.rate, digits, fractions))
     if style.weights and _weights_shown(run) <= _MOST_COLUMNS:
         for name, values in weight_columns(run, steps, 4 if style.features else 0).items():
             column, picks = (
@@ -235,7 +247,7 @@ def _first_lines(chunks: Iterator[Steps]) -> list[Steps]:
 
 
 def table(screen: Screen, excerpt: Excerpt) -> Iterator[str]:
-    """Yield many lines at a time, so that a long log streams."""
+    """Yield the log as a table, many lines at a time, so that a long one streams."""
     with_weights = logs_every_weight(excerpt.run, _MOST_COLUMNS)
     run, rest = excerpt.run, excerpt.chunks(slice(1), with_weights)
     head, tail = _first_lines(rest), list(excerpt.chunks(slice(1, None), with_weights))

@@ -33,13 +33,15 @@ def log_sheet(run: Run) -> Iterator[str]:
         if schema.vectors > 1:
             columns.append(("rival", csv_cells.names(schema.answers, steps.rival.tolist())))
             columns.append(("lead", csv_cells.computed(steps.lead)))
+        if run.settings.decay:
+            columns.append(("rate", csv_cells.computed(steps.rate)))
         if run.settings.batch:
             columns.append(("mistake", csv_cells.numbers(steps.mistake + 0.0)))
         if place == 0:
             heads = [name for name, _ in columns]
             own = {*heads[:2], *heads[2 + len(schema.features) :]}
             heads[2 : 2 + len(schema.features)] = csv_cells.distinct(schema.features, own)
-            yield csv_cells.header(*heads)
+            yield csv_cells.header(*csv_cells.distinct(heads, ()))
         yield csv_cells.lines(*(cells for _, cells in columns))
         progress.report(f"Writing: {steps.step[-1] / last:.0%}")
 
@@ -47,7 +49,7 @@ def log_sheet(run: Run) -> Iterator[str]:
 def _feature(run: Run, feature: int, rows: Ints) -> list[str]:
     encoder = run.data.schema.encoder
     if feature in encoder.dense:
-        return csv_cells.numbers(run.data.rows.dense[rows, encoder.dense[feature]])
+        return csv_cells.numbers(run.form.data.rows.dense[rows, encoder.dense[feature]])
     kind = encoder.features[feature]
     return [
         csv_cells.text(kind.show(cell))

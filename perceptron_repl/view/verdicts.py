@@ -7,7 +7,9 @@ from perceptron_repl.data.dataset import Dataset
 from perceptron_repl.learn.history import cycle_length
 from perceptron_repl.learn.kernels import MAX_DUAL_ROWS
 from perceptron_repl.learn.model import Model, Outcome, Verdict
+from perceptron_repl.learn.order import ORDERS
 from perceptron_repl.learn.run import Run
+from perceptron_repl.learn.settings import KERNEL_OF
 from perceptron_repl.view.text import GREEN, ORANGE, Screen, percent
 from perceptron_repl.wording import counted
 
@@ -17,6 +19,7 @@ def _are(count: int) -> str:
 
 
 def standing(screen: Screen, verdict: Verdict, model: Model) -> str:
+    """Say whether the model separates the rows, and how many it does not."""
     if verdict.separated:
         rows = f"all {verdict.rows:,} rows are" if verdict.rows > 1 else "the one row is"
         return f"{screen.paint('Separated', GREEN, bold=True)}: {rows} right."
@@ -24,21 +27,39 @@ def standing(screen: Screen, verdict: Verdict, model: Model) -> str:
     if model.is_blank:
         text = f"there is no line, and {text}"
     elif close := verdict.mistakes - verdict.wrong:
-        near = f"{close:,} {_are(close)} {'within the margin' if model.settings.margin else 'on the line'}"
+        where = "within the margin" if model.settings.margin else "on the line"
+        near = f"{close:,} {_are(close)} {'not clear of every line' if is_one_vs_rest(model) else where}"
         text = f"{text}, and {near}" if verdict.wrong else f"no row is wrong, but {near}"
     return f"{screen.paint('Not separated', ORANGE, bold=True)}: {text}."
 
 
+def is_one_vs_rest(model: Model) -> bool:
+    """Say whether each class is a perceptron of its own. Two classes always share one."""
+    return model.settings.multiclass == "one-vs-rest" and model.schema.vectors > 1
+
+
 def verdict(screen: Screen, outcome: Outcome) -> list[str]:
+    """Say how far the run has come, and how its kept model does."""
+    if not outcome.verdict.rows:
+        return screen.wrap("There are no rows, so these are the weights as given.")
     settings = outcome.settings
-    last = f" ({'last ' * (outcome.updates > 1)}in epoch {outcome.epoch:,})" if outcome.epoch else ""
-    parts = [counted(outcome.steps, "step"), counted(outcome.updates, "update") + last]
-    parts += [f"seed {settings.seed}"] * settings.is_random + [f"{settings.keep} kept"] * (
-        settings.keep != "last"
-    )
+    parts = [counted(outcome.steps, "step"), counted(outcome.updates, "update") + _epochs_taken(outcome)]
+    parts += [f"seed {settings.seed}"] * settings.is_random
+    parts += [f"{settings.keep} kept"] * (settings.keep != "last")
     sentences = ", ".join(parts) + ".", standing(screen, outcome.verdict, outcome.model)
     lines = screen.wrap(*screen.fill(sentences, " ")) if screen.wraps else [" ".join(sentences)]
     return lines + screen.wrap(*error_rates(outcome))
+
+
+def _epochs_taken(outcome: Outcome) -> str:
+    """Name the epoch of the last update and, as most courses count that, the first pass with none."""
+    if not outcome.epoch:
+        return ""
+    settings = outcome.settings
+    is_in_passes = isinstance(settings.order, str) and ORDERS[settings.order].by_epoch
+    is_over = outcome.verdict.separated and settings.keep != "average" and not settings.clip
+    clean = f"; epoch {outcome.epoch + 1:,} is the first clean one" * (is_in_passes and is_over)
+    return f" ({'last ' * (outcome.updates > 1)}in epoch {outcome.epoch:,}{clean})"
 
 
 def error_rates(outcome: Outcome) -> list[str]:
@@ -57,6 +78,7 @@ def _is_badly_scaled(data: Dataset) -> bool:
 
 
 def flat_name(data: Dataset, through_origin: bool = False) -> str:
+    """Name the straight boundary that this data would have."""
     name = "line" if data.schema.encoder.width <= 2 else "hyperplane"
     return (name if data.schema.vectors == 1 else f"set of {name}s") + " through the origin" * through_origin
 
@@ -73,6 +95,8 @@ def advice(run: Run, separable: bool | None) -> str:
     settings = run.settings
     if not isinstance(settings.order, str) and run.is_settled(run.state) and settings.keep == "last":
         return "The rows in --order are all right, so no update is left. Add the others to it."
+    if settings.clip and settings.keep == "last" and run.is_settled(run.state):
+        return "With their outliers pulled in, all rows are right, so no update is left. Try without --clip."
     cycle = repeats(run)
     return " ".join(
         [*cycle, _for_curves(run) if settings.is_curved else _for_lines(run, separable, bool(cycle))]
@@ -80,13 +104,14 @@ def advice(run: Run, separable: bool | None) -> str:
 
 
 def repeats(run: Run) -> list[str]:
+    """Say so if the run goes round in circles."""
     cycle = cycle_length(run)
     return [f"The run repeats every {counted(cycle, 'update').removeprefix('1 ')}."] if cycle else []
 
 
 def _for_curves(run: Run) -> str:
     settings = run.settings
-    bend = {"poly": "--degree", "rbf": "--gamma", "trees": "--trees"}[settings.kernel]
+    bend = next(f"--{name}" for name, kernel in KERNEL_OF.items() if kernel == settings.kernel)
     rescale = "--scale or " * (_is_badly_scaled(run.data) and not settings.scale)
     return f"`train` goes on; {rescale}a larger {bend} lets the curve fit closer."
 
@@ -104,6 +129,8 @@ def _for_lines(run: Run, separable: bool | None, is_cycling: bool) -> str:
         return f"No {flat} can separate this data. {beyond_lines(data)}"
     if settings.keep == "average":
         return "An average trades a few training rows for steadier predictions."
+    if is_one_vs_rest(run.outcome.model):  # being separable does not promise this
+        return "Each class needs a line that parts it from all others. `train --multiclass best` does not."
     if settings.bias == "fixed" and not through_origin:
         return f"The fixed bias {'is' if is_cycling else 'may be'} in the way: `train --bias learn` frees it."
     if separable and rescale:

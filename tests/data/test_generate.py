@@ -1,5 +1,6 @@
 """Made-up datasets."""
 
+import numpy as np
 import pytest
 
 from perceptron_repl.data.generate import KINDS
@@ -38,3 +39,18 @@ def test_a_gap_parts_the_moons(shell, gap):
     assert heights[upper].min() - heights[~upper].max() == pytest.approx(gap, abs=0.01)
     assert separable == (gap > 0)
     assert "only with `generate moons`" in shell.error("generate blobs --gap 1")
+
+
+def test_half_rings_are_filled_evenly(shell):
+    shell.json("generate moons --radius 10 --width 6 --gap 1 --points 8000 --seed 1")
+    data = shell.workspace.data
+    for ring in (data.x[data.targets == 0], [10, -1] - data.x[data.targets == 1]):
+        distances = np.hypot(*ring.T)
+        assert 6.999 < distances.min() < 7.1 and 12.9 < distances.max() < 13.001 and ring[:, 1].min() >= 0
+        assert np.mean(distances < 10) == pytest.approx((10**2 - 7**2) / (13**2 - 7**2), abs=0.025)
+    assert "at most twice" in shell.error("generate moons --radius 1 --width 3")
+    assert "only with" in shell.error("generate blobs --radius 1")
+
+
+def test_a_line_in_very_many_dimensions_parts_the_points(shell):
+    assert min(shell.json("generate line --points 100 --dims 10000 --seed 1")["classes"].values()) > 30

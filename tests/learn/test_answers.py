@@ -237,8 +237,61 @@ def test_the_epochs_of_the_and_gate(shell):
     assert shell.json("load and", f"train {BY_HAND}")["epoch"] == 8
     epochs = shell.json("log epochs")["epochs"]
     assert [each["updates"] for each in epochs] == [2, 3, 3, 2, 2, 3, 2, 1]
-    assert epochs[0] == {"epoch": 1, "updates": 2, "wrong": 2, "weights": [1, 1], "bias": 0}
-    assert shell.text("log epochs").splitlines()[-1].split() == ["8", "1", "0", "3", "2", "-4"]
+    counts = {"epoch": 1, "updates": 2, "wrong": 2, "mistakes": 3, "test_wrong": None}
+    assert epochs[0] == counts | {"norm": pytest.approx(2**0.5), "weights": [1, 1], "bias": 0}
+    head, *rows, _ = map(str.split, shell.text("log epochs").splitlines())
+    assert head[2:5] == ["wrong", "ties", "|w|"] and rows[-1] == ["8", "1", "0", "0", "3.606", "3", "2", "-4"]
+    assert [row[0] for row in rows if row[2:4] == ["0", "0"]] == ["8"]
+    assert "epoch 9 is the first clean one" in shell.text(f"train {BY_HAND}")
+
+
+THREE_CLASSES = [((2, 0), "a"), ((0, 2), "b"), ((-1, -1), "c"), ((3, 1), "a")]
+
+
+@pytest.mark.parametrize("form", ["primal", "dual"])
+@pytest.mark.parametrize(
+    ("rows", "rule", "updates", "weights", "bias"),
+    [
+        ([((-1, -1), 1), ((0, 0), 2), ((1, 1), 3)], "all", 4, [[-1, -1], [0, 0], [2, 2]], [-1, 0, -2]),
+        (THREE_CLASSES, "one-vs-rest", 3, [[3, -1], [-1, 3], [-2, 0]], [-1, -1, -1]),
+    ],
+)
+def test_other_rules_for_many_classes(shell, form, rows, rule, updates, weights, bias):
+    shell.typed(rows)
+    result = shell.json(f"train {BY_HAND} --multiclass {rule} --form {form}")
+    assert (result["updates"], result["weights"], result["bias"]) == (updates, weights, bias)
+
+
+def test_one_update_of_many_classes_from_one_row(shell):
+    line = 'next --start "2,-6,9,0; 3,-5,9,0; 9,9,-3,0" --bias fixed --rate 1'
+    shell.typed([((-3, 2, 5), 2)])
+    assert re.findall(r"score of \d = .* = (.*)", shell.text(line)) == ["27", "26", "-24"]
+    assert shell.json("model")["weights"] == [[5, -8, 4], [0, -3, 14], [9, 9, -3]]
+
+
+def test_given_weights_without_rows(shell):
+    answer = shell.json("clear", "train 0 --start 1,-0.5,0.2", "2,3")
+    assert (answer["label"], answer["score"]) == ("+1", 0.7)
+
+
+@pytest.mark.parametrize(
+    ("decay", "updates", "line"),
+    [("epoch", 7, [1, 2 / 3, -4 / 3]), ("update", 5, [11 / 20, 5 / 12, -47 / 60])],
+)
+def test_a_falling_rate(shell, decay, updates, line):
+    result = shell.json("load and", f"train {BY_HAND} --decay {decay}")
+    assert (result["updates"], line_of(result)) == (updates, pytest.approx(line, rel=1e-12))
+
+
+def test_words(shell):
+    rows = {"good fun film": "+1", "bad dull film": "-1", "not good": "-1", "fun not dull": "+1"}
+    shell.typed(([f'"{text}"'], label) for text, label in rows.items())
+    result = shell.json(f"train {BY_HAND}")
+    weights = {"fun": 4, "bad": -2, "good": -1, "not": -1, "film": 0, "dull": 0}
+    assert (result["updates"], result["bias"]) == (9, -1)
+    assert dict(zip(result["terms"], result["weights"], strict=True)) == {
+        f"text:{word}": weight for word, weight in weights.items()
+    }
 
 
 def test_the_geometric_margin(shell):

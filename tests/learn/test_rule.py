@@ -31,18 +31,26 @@ def some_rows(chance):
     return points, labels, classes
 
 
-def some_settings(chance, order, size):
+def is_modest(points):
+    """Say whether floats have digits enough for these values under a kernel, or a falling rate."""
+    return max(max(abs(value), value.denominator) for point in points for value in point) <= 1000
+
+
+def some_settings(chance, order, size, may_decay):
     settings = {
         "rate": Fraction(chance.choice(["0.1", "0.3", "1", "0.07", "1/3"])),
         "tie": chance.choice(["mistake", "negative", "positive"]),
         "margin": Fraction(chance.choice(["0", "0", "0", "0.2", "1", "2/3"])),
         "fixed": chance.random() < 0.3,
         "batch": order in ("cyclic", "shuffled", "shuffled-once") and chance.random() < 0.4,
+        "multiclass": chance.choice(["best", "all", "one-vs-rest"]),
+        "decay": chance.choice([None, "epoch", "update"]) if may_decay else None,
     }
     keep = chance.choice(["last", "pocket", "average"])
     line = f"--order {order} --rate {typed(settings['rate'])} --tie {settings['tie']} --keep {keep}"
     line += f" --margin {typed(settings['margin'])}" + " --bias fixed" * settings["fixed"]
-    line += " --batch" * settings["batch"]
+    line += " --batch" * settings["batch"] + f" --multiclass {settings['multiclass']}"
+    line += f" --decay {settings['decay']}" * bool(settings["decay"])
     variant = chance.choice(["", "", "--start", "--start", "--start random", "--form dual", "--kernel poly"])
     if variant == "--start":
         settings["start"] = [Fraction(chance.randint(-9, 9), 10) for _ in range(size)]
@@ -62,11 +70,11 @@ def test_every_step_is_the_one_on_paper(shell, order, batch):
         points, labels, classes = some_rows(chance)
         shell.typed((map(typed, point), "abcd"[label]) for point, label in zip(points, labels, strict=True))
         settings, keep, options = some_settings(
-            chance, order, (len(points[0]) + 1) * (1 if classes == 2 else classes)
+            chance, order, (len(points[0]) + 1) * (1 if classes == 2 else classes), is_modest(points)
         )
         if "--kernel" in options:
-            if max(max(abs(value), value.denominator) for point in points for value in point) > 1000:
-                continue  # such squares have more digits than a float
+            if not is_modest(points):
+                continue
             points = list(map(degree_two, points))
         if "--start random" in options:
             drawn = vectors_of(shell.json(f"train 0 {options} --seed {seed}")).ravel().tolist()

@@ -1,6 +1,7 @@
 """The log and other tables line up and fit."""
 
 import re
+from pathlib import Path
 
 import pytest
 from conftest import write
@@ -35,3 +36,23 @@ def test_a_large_batch_run_does_not_list_every_mistake(shell):
     text = shell.text("generate --points 500 --noise 0.1 --seed 1", "train --batch --epochs 30")
     assert "`log epochs`" in text and len(text.splitlines()) < 30
     assert len(shell.json("train --batch --epochs 2 --log updates")["log"]) > 500
+
+
+@pytest.mark.parametrize(
+    "rows", ["a,b,label\n1,2,x\n2,1,y\n", 'note,label\n"a b step c",x\n"row score d",y\n']
+)
+def test_an_exported_log_has_distinct_headings(shell, rows):
+    shell.json(
+        f"load {write('a.csv', rows)}" + " --text note" * ("note" in rows), "train", "export log log.csv"
+    )
+    heads = Path("log.csv").read_text("utf-8-sig").splitlines()[0].split(",")
+    assert len(set(heads)) == len(heads) > 9
+
+
+def test_json_leaves_out_very_many_weights(shell):
+    texts = (" ".join(f"w{row}x{word}" for word in range(1001)) for row in range(10))
+    write("a.csv", "note,label\n" + "".join(f"{text},{row % 2}\n" for row, text in enumerate(texts)))
+    trained = shell.json("load a.csv --text note", "train --order cyclic")
+    for fields in (trained, shell.json("log epochs")["epochs"][0], shell.json("back")):
+        assert "bias" in fields and not {"weights", "terms"} & {*fields}
+    assert len(shell.json("model --all")["weights"]) == 10_010

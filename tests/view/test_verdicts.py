@@ -44,3 +44,15 @@ def test_the_exported_log_gives_the_epoch(shell):
     shell.json("load li-hang", "train 4 --order cyclic", "export log log.csv")
     with open("log.csv") as file:
         assert [line.strip().split(",")[-1] for line in file] == ["epoch", "1", "1", "1", "2"]
+
+
+def test_one_against_the_rest_is_not_told_to_keep_going(shell):
+    shell.typed([([1], "a"), ([2], "b"), ([3], "c")])
+    text = shell.text("train --order cyclic --multiclass one-vs-rest")
+    assert "keep going" not in text and shell.json(re.search("`(train.*?)`", text)[1])["separated"]
+
+
+def test_each_of_three_classes_has_a_line_of_weights(shell):
+    shell.typed([((2, 0), "a"), ((0, 2), "b"), ((-1, -1), "c"), ((3, 1), "a")])
+    lines = shell.text("train --order cyclic --rate 1").splitlines()
+    assert lines[-4:-1] == ["a: w = (3, -1), b = -1", "b: w = (-2, 2), b = 0", "c: w = (-1, -1), b = 1"]

@@ -1,6 +1,7 @@
 """Commands that look at the model and ask it questions."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from perceptron_repl.data import query as queries
@@ -16,7 +17,8 @@ from perceptron_repl.shell.commands.loading import READING, check_source
 from perceptron_repl.shell.commands.results import by_class, outcome_fields
 from perceptron_repl.shell.workspace import Workspace
 from perceptron_repl.tables import catalog
-from perceptron_repl.view import answers, equation
+from perceptron_repl.view import answers, equation, reports, verdicts
+from perceptron_repl.view.text import Screen
 from perceptron_repl.wording import listing
 
 _MOST_GRAM_ROWS = 12
@@ -109,7 +111,7 @@ def show_model(workspace: Workspace, all: bool = False) -> Result:
     examples=("score", "score test.csv"),
 )
 def score(workspace: Workspace, file: str | None = None, **reading: str) -> Result:
-    """Show the accuracy, recall, precision and AUC, on the training data or a file, beside the baseline."""
+    """Show the accuracy, recall, precision and AUC, on the data or a file, beside the baseline."""
     model = workspace.outcome.model
     if file is not None:
         check_source(workspace, file)
@@ -121,10 +123,21 @@ def score(workspace: Workspace, file: str | None = None, **reading: str) -> Resu
     else:
         data = workspace.data
     counts, notes = evaluate(model, data), data.notes if file else ()
+    tested = evaluate(model, data.test) if data.test else None
+    shown = {"the training rows": counts, "the test rows": tested} if tested else {data.name: counts}
+    workspace.table = reports.Table("scores", lambda: reports.score_rows(shown))
+
+    def text(screen: Screen) -> Iterator[str]:
+        yield from screen.wrap(*notes)
+        for name, each in shown.items():
+            yield from answers.accuracy(screen, name, each)
+        yield from screen.wrap(*verdicts.error_rates(workspace.outcome)) if tested else ()
+
     return Result(
         lambda: {
             "rows": counts.rows,
             "wrong": counts.wrong,
+            "test_wrong": tested and tested.wrong,
             "accuracy": counts.accuracy,
             "baseline": counts.baseline,
             "recall": counts.recall,
@@ -133,5 +146,5 @@ def score(workspace: Workspace, file: str | None = None, **reading: str) -> Resu
             "skipped": data.skipped,
             "notes": notes,
         },
-        lambda screen: screen.wrap(*notes) + answers.accuracy(screen, data.name, counts),
+        text,
     )

@@ -36,7 +36,15 @@ _VALUE = rf"(?:{_QUOTED}|[^,，])+"
     Parameter(
         "--gap", "X", "part the moons upwards by this much; above 0 they are separable", numerals.parse_number
     ),
-    examples=("generate blobs --points 200 --noise 0.05", "generate moons --gap 0.1"),
+    Parameter(
+        "--radius", "X", "make the moons two half rings of this middle radius (10)", numerals.parse_number
+    ),
+    Parameter("--width", "X", "the width of those rings (0.6 times the radius)", numerals.parse_number),
+    examples=(
+        "generate blobs --points 200 --noise 0.05",
+        "generate moons --gap 0.1",
+        "generate moons --radius 10 --width 6 --gap 1",
+    ),
 )
 def generate_data(workspace: Workspace, seed: int | None = None, **options: Any) -> Result:
     """Make up a dataset."""
@@ -118,7 +126,7 @@ def _first_encoder(point: str) -> Encoder:
 )
 def add(workspace: Workspace, row: str) -> Result:
     """Add a row: its values, then its class."""
-    old = workspace.data if workspace.now.saved else workspace.now.data
+    old = workspace.data if workspace.now.is_from_file else workspace.now.data
     values, label = _point_and_label(row, old)
     encoder = old.schema.encoder if old else _first_encoder(values)
     # A row holds one value of a category, so one that was left out is a gap.

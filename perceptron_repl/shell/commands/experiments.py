@@ -1,4 +1,4 @@
-"""`trials`: how much of a run is luck."""
+"""Commands for experiments: `test`, `compare` and `trials`."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,50 +7,36 @@ from typing import Any
 import numpy as np
 
 from perceptron_repl.data import numerals, strings
-from perceptron_repl.data.arrays import Floats
 from perceptron_repl.data.dataset import Dataset
 from perceptron_repl.data.numerals import number
 from perceptron_repl.data.randomness import seed_or_fresh
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn import holdout
-from perceptron_repl.learn.settings import Settings
+from perceptron_repl.learn.settings import KERNEL_OF, Settings, settings_from
 from perceptron_repl.learn.training import Goal
-from perceptron_repl.learn.trials import TEST_POINTS, Statistics, Trials, run_trials, statistics
-from perceptron_repl.shell.command import FILES, Parameter, Result, command, whole
+from perceptron_repl.learn.trials import (
+    TEST_POINTS,
+    Statistics,
+    Variant,
+    draws_fresh_sets,
+    mean_curve,
+    measured,
+    run_trials,
+    statistics,
+)
+from perceptron_repl.shell.command import FILES, Parameter, Result, command, one_of, whole
 from perceptron_repl.shell.commands.loading import READING, change, check_source, data_fields
-from perceptron_repl.shell.commands.parameters import LIMITS, SETTINGS
+from perceptron_repl.shell.commands.parameters import LIMITS, SETTING, SETTINGS
 from perceptron_repl.shell.workspace import Work, Workspace
 from perceptron_repl.tables import catalog
-from perceptron_repl.view.plot.curves import histogram
+from perceptron_repl.view import reports
+from perceptron_repl.view.closing import plot_above
+from perceptron_repl.view.plot import curves
+from perceptron_repl.view.plot.scene import Scene
 from perceptron_repl.view.text import Screen
 from perceptron_repl.wording import counted
 
-
-def _spread(name: str, figures: Statistics) -> str:
-    mean, median, stderr = number(figures.mean, 4), number(figures.median, 4), number(figures.stderr, 2)
-    return f"{name}: mean {mean}, standard error {stderr}, median {median}."
-
-
-def _what_varies(done: Trials) -> list[tuple[str, Floats]]:
-    """A measure that is the same in every run would be one bar."""
-    measures = [
-        ("updates", done.updates),
-        *([] if done.test_errors is None else [("test error", done.test_errors)]),
-    ]
-    return [(name, values) for name, values in measures if np.ptp(values)] or measures[:1]
-
-
-def _replay_lines(data: Dataset, settings: Settings, goal: Goal) -> list[str]:
-    lines = [" ".join(["  train", *goal.typed(), settings.typed()])]
-    if data.recipe:
-        recipe = data.recipe._replace(seed=settings.seed or 0)
-        options = (
-            f"--{name} {value}"
-            for name, value in recipe._asdict().items()
-            if name != "kind" and value != recipe._field_defaults.get(name)
-        )
-        lines.insert(0, " ".join(["  generate", recipe.kind, *options]))
-    return lines
+COMPARABLE = SETTING | {limit.name.removeprefix("--"): limit for limit in LIMITS}
 
 
 @command(
@@ -104,6 +90,106 @@ def _share(text: str) -> float | None:
 
 
 @command(
+    "compare",
+    "try a setting's values",
+    Parameter(
+        "setting",
+        "SETTING",
+        "any of `help settings`, or epochs or updates",
+        lambda text: one_of(COMPARABLE)(text.lstrip("-")),
+        offers=tuple(COMPARABLE),
+        required=True,
+    ),
+    Parameter("values", "V1 V2 ...", "its values; for a flag, off and on", required=True, is_list=True),
+    *LIMITS,
+    whole("--runs", "N", "show means and standard errors of N runs, on seeds that all values share"),
+    *SETTINGS,
+    examples=(
+        "compare margin 0 1 10 --epochs 20",
+        "compare keep last average --epochs 20 --runs 10",
+        "compare scale off on",
+    ),
+)
+def compare(
+    workspace: Workspace, setting: str, values: list[str], runs: int | None = None, **given: Any
+) -> Result:
+    """Train with each value of one setting, and show a table and the error curves. With no other setting
+    on the line, the rest are the current run's. That run is left alone."""
+    if setting in given:
+        raise PerceptronError(f"{setting} is what is compared, so leave --{setting} out.")
+    data, run, values = workspace.data, workspace.now.run, _distinct_values(setting, values)
+    goal = Goal(None, given.pop("epochs", None), given.pop("updates", None))
+    if run and not given:
+        given = run.settings._replace(seed=run.seed if run.settings.is_random else None).changed()
+        given |= {"form": None} if run.settings.has_kernel else {}  # which the kernel only implied
+    given["seed"] = seed_or_fresh(given.get("seed"))
+    variants = [_variant(given, goal, setting, value) for value in values]
+    results = dict(zip(values, run_trials(data, variants, runs, with_curves=True), strict=True))
+
+    is_fresh = runs is not None and draws_fresh_sets(data)
+    named_curves = {f"{setting} {value}": mean_curve(trials) for value, trials in results.items()}
+    figure = curves.compared("test error" if data.test or is_fresh else "training error", named_curves)
+    scene = workspace.show(Scene(data, curves=(figure,)))
+    workspace.table = reports.Table(f"{setting} compared", lambda: reports.comparison_rows(setting, results))
+
+    def text(screen: Screen) -> list[str]:
+        shared = Settings(**{name: value for name, value in given.items() if name != setting})
+        is_random = is_fresh or any(each.settings.is_random for each in variants)
+        options = _options(shared, goal, is_random and setting != "seed")
+        lead = f"Means of {counted(runs, 'run')}{_fresh_sets(is_fresh)}" if runs else "One run each"
+        heading = screen.wrap(f"{lead}, with {options or 'the defaults'}:")
+        return plot_above(screen, scene, [], heading + reports.comparison_lines(screen, setting, results))
+
+    return Result(
+        lambda: {
+            "setting": setting,
+            "seed": given["seed"],
+            "results": [{"value": value, **reports.means(trials)} for value, trials in results.items()],
+        },
+        text,
+    )
+
+
+def _distinct_values(setting: str, words: list[str]) -> list[str]:
+    if setting not in ("order", "start"):  # whose values hold commas
+        words = " ".join(words).replace(", ", " ").split()
+        words = words[0].split(",") if len(words) == 1 else words
+    if not 2 <= len(set(words)) == len(words) <= curves.MOST_CURVES:
+        raise PerceptronError(
+            f"`compare` takes from 2 to {curves.MOST_CURVES} different values, as in `compare rate 0.1 1`."
+        )
+    return words
+
+
+def _variant(given: dict[str, Any], goal: Goal, setting: str, text: str) -> Variant:
+    """Return the settings and the goal with one of them set to this value."""
+    parameter = COMPARABLE[setting]
+    try:
+        if not parameter.shown:
+            value: Any = one_of(("off", "on"))(text) == "on"
+        else:
+            is_none = text.lower() in ("none", "off") and setting in ("decay", "start")
+            value = None if is_none else parameter.parse(text)
+    except PerceptronError as error:
+        raise PerceptronError(f"{setting}: {error}") from error
+    if setting not in SETTING:
+        return Variant(settings_from(**given), goal._replace(**{setting: value}))
+    if setting == "kernel":  # each kernel takes only its own options
+        given = {name: each for name, each in given.items() if KERNEL_OF.get(name, value) == value}
+    return Variant(settings_from(**given | {setting: value}), goal)
+
+
+def _options(settings: Settings, goal: Goal, with_seed: bool, *always: str) -> str:
+    """Write the options that the runs share."""
+    typed = settings._replace(seed=None).typed(*always)
+    return " ".join(filter(None, [*goal.typed(), typed, f"--seed {settings.seed}" * with_seed]))
+
+
+def _fresh_sets(is_fresh: bool) -> str:
+    return f", each on a fresh set and {TEST_POINTS:,} test points" * is_fresh
+
+
+@command(
     "trials",
     "statistics of many runs",
     whole("count", "N", "how many runs", required=True),
@@ -122,48 +208,83 @@ def trials(
     **given: Any,
 ) -> Result:
     """Show the spread of the updates and the test error over many runs. The current run is left alone."""
-    reading = {name: given.pop(name) for name in list(given) if name not in Settings._fields}
+    reading = {name: given.pop(name) for name in list(given) if name not in SETTING}
     data, settings, goal = workspace.data, workspace.settings(given), Goal(None, epochs, updates)
-    test_data = None
+    is_fresh = draws_fresh_sets(data)
     if test is not None:
+        if is_fresh:
+            raise PerceptronError(
+                "--test cannot go with generated data: each trial draws its own test points."
+            )
         check_source(workspace, test)
         line = " ".join([f"trials {count}", *goal.typed(), settings.typed(), "--test", strings.quoted(test)])
-        test_data = catalog.load_like(test, data.schema, line, **reading)
+        data = replace(data, test=catalog.load_like(test, data.schema, line, **reading))
     elif reading:
         raise PerceptronError(
             f"--{next(iter(reading))} says how to read `--test FILE`. Add that, or leave it out."
         )
-    done = run_trials(data, settings, goal, count, test_data)
-    made = statistics(done.updates)
-    errors = None if done.test_errors is None else statistics(done.test_errors)
-    unseparated, longest = count - int(done.separated.sum()), int(done.updates.argmax()) + 1
-    replay = _replay_lines(data, settings._replace(seed=done.seed_of(longest)), goal)
+    settings = settings._replace(seed=seed_or_fresh(settings.seed))
+    (done,) = run_trials(data, [Variant(settings, goal)], count)
+    made, errors = measured(done, "updates"), measured(done, "test_error")
+    unseparated, longest = sum(not trial.separated for trial in done), int(made.argmax())
+    replay = _replay_lines(data, settings._replace(seed=done[longest].seed), goal)
+
+    # A measure that is the same in every run would be one bar.
+    measures = [("updates", made, True), ("test error", errors, False)]
+    varying = [each for each in measures if len(each[1]) and np.ptp(each[1])] or measures[:1]
+    histograms = [curves.Histogram.of(*each) for each in varying]
+
+    def bars(screen: Screen) -> list[str]:
+        return [line for histogram in histograms for line in histogram.lines(screen)]
+
+    workspace.show(Scene(data, curves=tuple(histogram.figure() for histogram in histograms)), bars)
+    workspace.table = reports.Table("trials", lambda: reports.trial_rows(done))
+    of_updates, of_errors = statistics(made), statistics(errors)
 
     def text(screen: Screen) -> Iterator[str]:
-        fresh = f", each on a fresh set and {TEST_POINTS:,} test points" if data.recipe else ""
-        is_random = data.recipe or settings.is_random
-        line = settings._replace(seed=None).typed("order") + f" --seed {done.seed}" * bool(is_random)
-        yield from screen.wrap(f"{counted(count, 'trial')}{fresh}: {line}")
-        for name, values in _what_varies(done):
-            yield from histogram(screen, values, name)
+        is_random = is_fresh or settings.is_random
+        options = _options(settings, Goal(), is_random, "order")
+        yield from screen.wrap(f"{counted(count, 'trial')}{_fresh_sets(is_fresh)}: {options}")
+        yield from bars(screen)
         yield from screen.wrap(
-            _spread("Updates", made),
-            _spread("Test error", errors) if errors else "Test error: add `--test FILE` to measure it.",
+            _spread("Updates", of_updates),
+            _spread("Test error", of_errors),
             f"{unseparated:,} of {counted(count, 'run')} hit the limit unseparated.",
-            f"To replay trial {longest}, the longest (a seed's last six digits are the trial):"
+            f"To replay trial {longest + 1}, the longest (a seed's last six digits are the trial):"
             if is_random
             else "Nothing is random in this order, so every trial was the same run:",
         )
-        yield from replay
+        yield from (f"  {line}" for line in replay)
 
     return Result(
         lambda: {
             "trials": count,
-            "updates": made._asdict(),
-            "test_error": errors and errors._asdict(),
+            "updates": of_updates and of_updates._asdict(),
+            "test_error": of_errors and of_errors._asdict(),
             "hit_limit": unseparated,
-            "seed": done.seed,
-            "replay": [line.strip() for line in replay],
+            "seed": settings.seed,
+            "replay": replay,
         },
         text,
     )
+
+
+def _spread(name: str, figures: Statistics | None) -> str:
+    if figures is None:
+        return f"{name}: to measure it, first type `test 0.3`, or add `--test FILE`."
+    mean, median, stderr = number(figures.mean, 4), number(figures.median, 4), number(figures.stderr, 2)
+    return f"{name}: mean {mean}, standard error {stderr}, median {median}."
+
+
+def _replay_lines(data: Dataset, settings: Settings, goal: Goal) -> list[str]:
+    """Return the lines to type that repeat the trial with this seed."""
+    train = " ".join(["train", *goal.typed(), settings.typed()])
+    if not (data.recipe and draws_fresh_sets(data)):
+        return [train]
+    recipe = data.recipe._replace(seed=settings.seed or 0)
+    options = (
+        f"--{name} {value}"
+        for name, value in recipe._asdict().items()
+        if name != "kind" and value != recipe._field_defaults.get(name)
+    )
+    return [" ".join(["generate", recipe.kind, *options]), train]

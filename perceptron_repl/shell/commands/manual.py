@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from perceptron_repl.learn.settings import KERNEL_OF
 from perceptron_repl.shell.command import COMMAND_NAMES, COMMANDS, Command, Parameter, Result, command, find
 from perceptron_repl.shell.commands.parameters import SETTING, SETTINGS
 from perceptron_repl.shell.topics import TOPICS, topic_for
@@ -44,7 +45,9 @@ def _overview(screen: Screen) -> Iterator[str]:
         ]
         yield f"{job}:"
         yield from (" ".join(entries[at : at + across]).rstrip() for at in range(0, len(entries), across))
-    yield from screen.wrap(NUMBERS, "For more: `help train`, `help settings`, `help homework`. `q` quits.")
+    yield from screen.wrap(
+        NUMBERS, "For more: `help train`, `help settings`, `help homework`, `help lab`. `q` quits."
+    )
 
 
 def _about(screen: Screen, entry: Command) -> Iterator[str]:
@@ -62,12 +65,13 @@ def takes_settings(entry: Command) -> bool:
 
 
 def own_parameters(entry: Command) -> list[Parameter]:
+    """Return a command's parameters, but for the settings."""
     return [each for each in entry.parameters if not (takes_settings(entry) and each in SETTINGS)]
 
 
 def _settings(screen: Screen) -> Iterator[str]:
-    yield from screen.wrap("For `train`, `next`, `watch` and `trials`. Of words, the first is the default.")
-    yield from _definitions(screen, (each for each in SETTINGS if each.name not in SETTING["kernel"].help))
+    yield from screen.wrap("For `train`, `next`, `compare` and others. Of words, the first is the default.")
+    yield from _definitions(screen, (each for each in SETTINGS if each.name[2:] not in KERNEL_OF))
     yield from screen.wrap(
         SETTINGS_RULE, "For more: `help bias`, `help threshold`, or any other setting or term."
     )
@@ -92,13 +96,13 @@ def _topic(screen: Screen, name: str) -> Iterator[str]:
 )
 def show_help(workspace: Workspace, name: str | None = None) -> Result:
     """List the commands, or explain a command or a setting."""
-    word = (name or "").lower()
-    topic = word if word in SETTING else topic_for(word)
-    entry = None if topic or word in ("", "q", "quit", "exit", "settings", "options") else find(word)
+    word = topic_for(name or "")
+    is_topic = word in SETTING or word in TOPICS
+    entry = None if is_topic or word in ("", "q", "quit", "exit", "settings", "options") else find(word)
 
     def text(screen: Screen) -> Iterator[str]:
-        if topic:
-            return _topic(screen, topic)
+        if is_topic:
+            return _topic(screen, word)
         if entry:
             return _about(screen, entry)
         return _settings(screen) if word in ("settings", "options") else _overview(screen)

@@ -5,7 +5,7 @@ from typing import Any
 
 from perceptron_repl.data.arrays import Floats
 from perceptron_repl.data.limits import MAX_CELLS, MOST_TERMS_LISTED
-from perceptron_repl.learn.model import Outcome, one_or_each
+from perceptron_repl.learn.model import Model, Outcome, one_or_each
 from perceptron_repl.learn.run import Run
 from perceptron_repl.shell.workspace import Workspace
 from perceptron_repl.view import verdicts
@@ -62,6 +62,8 @@ def log_entries(excerpt: Excerpt) -> Iterator[list[dict[str, Any]]]:
         }
         if run.data.schema.vectors > 1:
             columns |= {"rival": list(map(name_of, steps.rival.tolist())), "lead": steps.lead.tolist()}
+        if run.settings.decay:
+            columns["rate"] = steps.rate.tolist()
         if run.settings.batch:
             columns["mistake"] = steps.mistake.tolist()
         yield [dict(zip(columns, entry, strict=True)) for entry in zip(*columns.values(), strict=True)]
@@ -72,21 +74,23 @@ def by_class(names: tuple[str, ...], figures: Floats | None) -> list[dict[str, f
     return [] if figures is None else [dict(zip(names, row, strict=True)) for row in figures.tolist()]
 
 
+def weight_fields(model: Model, every_weight: bool = False) -> dict[str, Any]:
+    """Return the bias, and the weights unless they are too many to list unasked."""
+    is_listed = every_weight or model.schema.encoder.width <= MOST_TERMS_LISTED
+    return model.stated() if is_listed else {"bias": one_or_each(model.biases)}
+
+
 def outcome_fields(
     outcome: Outcome, excerpt: Excerpt | None = None, every_weight: bool = False
 ) -> dict[str, Any]:
-    model, encoder = outcome.model, outcome.model.schema.encoder
+    model, weights = outcome.model, weight_fields(outcome.model, every_weight)
     return {
         "steps": outcome.steps,
         "updates": outcome.updates,
         "epoch": outcome.epoch,
         "seed": outcome.settings.seed,
-        "bias": one_or_each(model.biases),
-        **(
-            {**model.stated(), "terms": encoder.terms}
-            if every_weight or encoder.width <= MOST_TERMS_LISTED
-            else {}
-        ),
+        **weights,
+        **({"terms": model.schema.encoder.terms} if "weights" in weights else {}),
         "classes": model.schema.answers,
         "wrong": outcome.verdict.wrong,
         "test_wrong": outcome.test_wrong,

@@ -7,15 +7,13 @@ from perceptron_repl.data import numerals
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn import history
 from perceptron_repl.learn.explain import explain
-from perceptron_repl.learn.run import Run
 from perceptron_repl.learn.training import check_steps, next_updates
 from perceptron_repl.shell.command import Parameter, Result, command, whole
 from perceptron_repl.shell.commands.parameters import SETTINGS
-from perceptron_repl.shell.commands.results import log_entries, new_run_line, outcome_fields
+from perceptron_repl.shell.commands.results import log_entries, new_run_line, outcome_fields, weight_fields
 from perceptron_repl.shell.workspace import Workspace
-from perceptron_repl.view import epochs as epoch_table
 from perceptron_repl.view import log as logs
-from perceptron_repl.view import verdicts
+from perceptron_repl.view import reports, verdicts
 from perceptron_repl.view.blackboard import workings
 from perceptron_repl.view.closing import plot_above
 from perceptron_repl.view.log import Excerpt
@@ -28,7 +26,7 @@ _MOST_EPOCHS, _EPOCHS_AT_EACH_END = 1000, 20
 def _lesson(
     workspace: Workspace, is_new: bool = False, several: Excerpt | None = None, lead: str = "Step"
 ) -> Result:
-    """The step that the run stands at, after the log of `several` updates that led there."""
+    """Work out the step that the run stands at, after the log of `several` updates that led there."""
     run = workspace.run
     outcome, step = run.outcome, explain(run)
     scene = workspace.show(scene_of_step(run, step))
@@ -114,7 +112,7 @@ def show_log(workspace: Workspace, first: int | str | None = None, last: int | N
     run = workspace.run
     end = run.state.step
     if isinstance(first, str):
-        return _epochs(run, last)
+        return _epochs(workspace, last)
     if first is None:
         excerpt = logs.steps_since(run, 0, abridge=True)
     elif 1 <= first <= (last := end if last is None else min(last, end)):
@@ -127,17 +125,30 @@ def show_log(workspace: Workspace, first: int | str | None = None, last: int | N
     )
 
 
-def _epochs(run: Run, last: int | None) -> Result:
-    every = range(1, run.epoch_of(run.state.step) + 1)[:last]
+def _epochs(workspace: Workspace, last: int | None) -> Result:
+    run, end = workspace.run, workspace.run.state.step
+    every = range(1, run.epoch_of(end) + 1)[:last]
     is_abridged = last is None and len(every) > _MOST_EPOCHS
     parts = [every[:_EPOCHS_AT_EACH_END], every[-_EPOCHS_AT_EACH_END:]] if is_abridged else [every]
-    epochs = [epoch for part in parts for epoch in history.epochs(run, part)]
+    epochs = (epoch for part in parts for epoch in history.epochs(run, part, end))
+    if every:
+        workspace.table = reports.Table(
+            "epochs", lambda: reports.epoch_rows(run, history.epochs(run, every, end))
+        )
 
     def fields(epoch: history.Epoch) -> dict[str, Any]:
-        return {"epoch": epoch.epoch, "updates": epoch.updates, "wrong": epoch.wrong, **epoch.model.stated()}
+        return {
+            "epoch": epoch.epoch,
+            "updates": epoch.updates,
+            "wrong": epoch.verdict.wrong,
+            "mistakes": epoch.verdict.mistakes,
+            "test_wrong": epoch.test_wrong,
+            "norm": history.norm(epoch.model),
+            **weight_fields(epoch.model),
+        }
 
     more = [f"`log epochs {len(every)}` shows them all."] * is_abridged
     return Result(
-        lambda: {"steps": run.state.step, "epochs": list(map(fields, epochs))},
-        lambda screen: epoch_table.table(screen, run, epochs) + more,
+        lambda: {"steps": end, "epochs": list(map(fields, epochs))},
+        lambda screen: reports.epoch_lines(screen, run, epochs) + more,
     )

@@ -4,14 +4,20 @@ from collections.abc import Iterator
 from typing import Any
 
 from perceptron_repl.learn import training
+from perceptron_repl.learn.given import outcome_without_rows
 from perceptron_repl.learn.run import Run
 from perceptron_repl.learn.training import Goal
 from perceptron_repl.shell.command import Result, choice, command, whole
 from perceptron_repl.shell.commands.parameters import LIMITS, SETTINGS
+from perceptron_repl.shell.commands.plotting import scene_without_rows
 from perceptron_repl.shell.commands.results import ending, new_run_line, outcome_fields
-from perceptron_repl.shell.workspace import Workspace
+from perceptron_repl.shell.workspace import Work, Workspace
 from perceptron_repl.view import log as logs
+from perceptron_repl.view import verdicts
+from perceptron_repl.view.closing import plot_above
+from perceptron_repl.view.equation import weights_line
 from perceptron_repl.view.text import Screen
+from perceptron_repl.wording import listing
 
 
 @command(
@@ -38,6 +44,8 @@ def train(
 ) -> Result:
     """Train for N steps, or until the data is separated. With `--keep average` it goes on past that, for 20
     epochs or so, as the average needs."""
+    if workspace.now.data is None and not steps and isinstance(settings.get("start"), tuple):
+        return _take_as_given(workspace, settings)
     run, is_new = workspace.run_for(settings)
     began = run.state
     training.train(run, Goal(steps, epochs, updates))
@@ -53,6 +61,22 @@ def train(
         yield "\n".join(ending(screen, workspace, run))
 
     return Result(lambda: outcome_fields(outcome, excerpt), text)
+
+
+def _take_as_given(workspace: Workspace, settings: dict[str, Any]) -> Result:
+    """Make a model of the weights in --start, though there are no rows."""
+    outcome = outcome_without_rows(settings)
+    workspace.replace(Work(saved=outcome))
+    model = outcome.model
+
+    def text(screen: Screen) -> list[str]:
+        hint = f"Type {listing(model.schema.features, 4)} to ask about a point."
+        below = [*weights_line(screen, model), *verdicts.verdict(screen, outcome), *screen.wrap(hint)]
+        return (
+            plot_above(screen, scene_without_rows(model), below) if len(model.schema.features) <= 2 else below
+        )
+
+    return Result(lambda: outcome_fields(outcome), text)
 
 
 @command("reset", "start the run anew")

@@ -28,7 +28,7 @@ _TINTS = [0.08, 0.13, 0.18, 0.23, 0.28]  # in true colour, from a region's borde
 FLAT_TINT = 0.2
 # Where a label may go, best first: cells onwards from the end of its stroke, across and up.
 _PAST_A_TIP = (2, 0), (1, 1), (0, 1), (3, 0), (1, 0), (-2, 1), (2, -1), (-2, 0), (0, 0)
-_ALONG_A_CURVE = (1, 0), (0, 0), (-1, 0), (-2, 0), (-3, 0), (-4, 0)
+_ALONG_A_CURVE = (0, 0), (1, 0), (-1, 0), (-2, 0), (-3, 0), (-4, 0)
 _WIDE_ROOM, _SOLID_ROOM = 24, 5  # the cells of canvas that each row needs, to get a wide or a solid mark
 _BURYING_ROWS, _BURYING_SHARE = 300, 0.2  # so many rows, or wrong marks on such a share, would hide the line
 
@@ -130,12 +130,12 @@ class Drawing:
         return self.canvas.cells_of((stroke.xs[-1:], stroke.ys[-1:]))
 
     def _label(self, stroke: Stroke) -> None:
-        """Write a stroke's label in an empty cell just past its end or, failing that, in one with no row."""
+        """Write a label on a curve's end, or past an arrow's tip: in an empty cell, or one with no row."""
         canvas, end, is_empty = self.canvas, self._end_of(stroke), self.canvas.empty
         across, up = (1 if values[-1] >= values[0] else -1 for values in (stroke.xs, stroke.ys))
         moves = _PAST_A_TIP if stroke.is_arrow else _ALONG_A_CURVE
         cells = [int(cell) for dx, dy in moves for cell in canvas.beside(end, across * dx, up * dy)]
-        best = min(cells, key=lambda cell: (cell in self._taken, not is_empty.flat[cell]))
+        best = min(cells, key=lambda cell: (cell in self._taken, stroke.is_arrow and not is_empty.flat[cell]))
         canvas.put(best, stroke.label, PAPER, stroke.pen.colour)
         self._taken.add(best)
 

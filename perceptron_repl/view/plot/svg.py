@@ -110,7 +110,7 @@ class _Panel:
         for stroke in self.figure.strokes:
             places = self._at(stroke.xs, stroke.ys)
             if not stroke.is_arrow:
-                yield _line(_route(places), stroke.pen)
+                yield _line(_route(places), stroke.pen) + _tag(places[-1], stroke.label, stroke.pen)
                 continue
             tail, tip = places
             yield _arrow(tail, tip, stroke.pen)
@@ -162,7 +162,8 @@ class _Panel:
 
     def _key_entries(self) -> Iterator[tuple[Callable[[complex], str], str]]:
         def sample(pen: Pen, place: complex) -> str:
-            return _line(_route([place - 9, place + 9]), pen, 2.5)
+            reach, number = (14, pen.ascii) if pen.ascii.isdigit() else (9, "")
+            return _line(_route([place - reach, place + reach]), pen, 2.5) + _tag(place, number, pen)
 
         figure = self.figure
         for look in self.looks[::-1] if len(self.looks) == 2 else self.looks:
@@ -241,6 +242,12 @@ def _text_width(words: str) -> float:
 def _line(path: str, pen: Pen, thickness: float = 2) -> str:
     dashes = ' stroke-dasharray="5 5"' * pen.broken
     return f'<path d="{path}" fill="none" stroke="{_paint(pen.colour)}" stroke-width="{thickness}"{dashes}/>'
+
+
+def _tag(place: complex, label: str, pen: Pen) -> str:
+    """Return a curve's number, if it has one, on a disc that hides the curve."""
+    disc = f'<circle cx="{place.real:.1f}" cy="{place.imag:.1f}" r="7" fill="white"/>'
+    return disc + _text(place, label, "middle", pen.colour, _BOLD) if label else ""
 
 
 def _arrow(tail: complex, tip: complex, pen: Pen) -> str:

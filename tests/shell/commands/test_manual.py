@@ -6,12 +6,13 @@ import pytest
 from conftest import write
 
 from perceptron_repl.shell.command import COMMANDS
+from perceptron_repl.shell.commands.parameters import SETTING
 from perceptron_repl.shell.console import Console
 from perceptron_repl.shell.topics import TOPICS
 from perceptron_repl.view.text import Screen
 
 
-@pytest.mark.parametrize("topic", ["", "settings", *COMMANDS, *TOPICS])
+@pytest.mark.parametrize("topic", ["", "settings", *COMMANDS, *{**TOPICS, **SETTING}])
 def test_help_fits_one_screen(shell, monkeypatch, topic):
     monkeypatch.setattr(Console, "screen", Screen(wraps=True))
     lines = shell.text(f"help {topic}").splitlines()
@@ -33,6 +34,11 @@ def test_help_does_not_say_that_an_average_stops(shell):
         ("next --eta 1", "--rate"),
         ("train --theta 1", "help threshold"),
         ("weights", "`model`"),
+        ("help split", "test 0.3"),
+        ("help validation", "test 0.3"),
+        ("split 0.3", "`help test`"),
+        ("help decay", "--decay update"),
+        ("help one-vs-rest", "--multiclass one-vs-rest"),
     ],
 )
 def test_a_courses_words_lead_somewhere(shell, line, leads_to):
@@ -88,8 +94,10 @@ def test_the_lines_that_messages_suggest_run(shell, lines):
         shell.workspace.now = now
         if state:
             now.run.state = state
-        if line in ("model", "plot weights", "log epochs", "why"):
+        if line == "train 0 --start 1,-0.5,0.2":
+            shell.attempt("clear")
+        if line.startswith(("model", "plot ", "log epochs", "why")):
             shell.attempt("train 5")
             shell.attempt("2,5")
-        if line not in ("load", "watch", "trials"):  # these are only named
+        if line not in ("load", "watch", "compare"):  # these are only named
             shell.text(line)

@@ -66,3 +66,27 @@ def test_kernels_learn_what_no_line_can(shell, kind, kernel):
 
 def test_the_dual_form_states_its_limit(shell):
     assert "10,000 rows" in shell.error("generate --points 10001", "train --kernel rbf")
+
+
+def test_given_weights_are_drawn_saved_and_left_behind(shell):
+    shell.json("clear", 'train 0 --start "1,0,0; 0,1,0; -1,-1,1"', "save a.json")
+    assert shell.json("1,2")["scores"] == {"1": 1, "2": 2, "3": -2}
+    assert shell.text("plot").count("?") == 2  # the query, and its key
+    assert shell.json("add 1,2,3 yes")["rows"] == 1
+    assert shell.json("load a.json", "-1,-1")["label"] == "3"
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        (["clear", "train 5 --start 1,2,3"], "no data"),
+        (["clear", "train 0 --start 1"], "then the bias"),
+        (["clear", "train 0 --start 1,2 --scale"], "needs rows"),
+        (['train --start "1,0,0; 0,1,0"'], "share one vector"),
+        (['train --start "1,0,0; 0,1,0; 1,1"'], "as many numbers"),
+        (['train --start "1,0; 0,1; 1,1"'], "2 weights"),
+        (['train --start "1,0,0; 0,1,0; 1,1,0"'], "call them 1, 2, 3"),
+    ],
+)
+def test_given_weights_that_do_not_fit_are_refused(shell, lines, cause):
+    assert cause in shell.error(*lines)

@@ -62,7 +62,7 @@ def test_regions_are_those_that_the_model_predicts(shell, lines):
         (["load xor", "check"], "proof"),
         (["load li-hang", "check"], "widest corridor"),
         (["load li-hang", "next 2 --order cyclic"], "picked"),
-        (["train --seed 1", "plot errors"], "updates made so far"),
+        (["train --seed 1", "plot errors"], "training error (%)"),
         (["train --seed 1", "plot weights"], "bias"),
         (["load iris", "train --seed 1", "plot 3 4"], "petal_width"),
         (["load iris"], "setosa"),
