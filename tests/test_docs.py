@@ -96,6 +96,7 @@ def test_the_homework_page_is_right(shell, cells):
     *_, data, line, updates, result = cells
     answer = shell.json(*re.findall("`(.*?)`", data + line))
     numbers = [float(Fraction(each)) for each in re.findall(r"[-\d./]+", result)]
+    numbers = pytest.approx(numbers, rel=1e-14) if "--decay" in line else numbers  # its rates are floats
     vectors = np.column_stack([np.atleast_2d(answer["weights"]), np.atleast_1d(answer["bias"])])
     assert (answer["updates"], vectors.ravel().tolist()) == (int(updates), numbers)
     assert len(HOMEWORK) == 22

@@ -38,12 +38,15 @@ def is_one_vs_rest(model: Model) -> bool:
     return model.settings.multiclass == "one-vs-rest" and model.schema.vectors > 1
 
 
-def verdict(screen: Screen, outcome: Outcome) -> list[str]:
-    """Say how far the run has come, and how its kept model does."""
+def verdict(screen: Screen, outcome: Outcome, is_brief: bool = False) -> list[str]:
+    """Say how far the run has come, and how its kept model does. A brief one fits under a step's plot."""
     if not outcome.verdict.rows:
         return screen.wrap("There are no rows, so these are the weights as given.")
     settings = outcome.settings
-    parts = [counted(outcome.steps, "step"), counted(outcome.updates, "update") + _epochs_taken(outcome)]
+    parts = [
+        counted(outcome.steps, "step"),
+        counted(outcome.updates, "update") + _epochs_taken(outcome, is_brief),
+    ]
     parts += [f"seed {settings.seed}"] * settings.is_random
     parts += [f"{settings.keep} kept"] * (settings.keep != "last")
     sentences = ", ".join(parts) + ".", standing(screen, outcome.verdict, outcome.model)
@@ -51,14 +54,16 @@ def verdict(screen: Screen, outcome: Outcome) -> list[str]:
     return lines + screen.wrap(*error_rates(outcome))
 
 
-def _epochs_taken(outcome: Outcome) -> str:
+def _epochs_taken(outcome: Outcome, is_brief: bool) -> str:
     """Name the epoch of the last update and, as most courses count that, the first pass with none."""
     if not outcome.epoch:
         return ""
     settings = outcome.settings
     is_in_passes = isinstance(settings.order, str) and ORDERS[settings.order].by_epoch
     is_over = outcome.verdict.separated and settings.keep != "average" and not settings.clip
-    clean = f"; epoch {outcome.epoch + 1:,} is the first clean one" * (is_in_passes and is_over)
+    clean = f"; epoch {outcome.epoch + 1:,} is the first clean one" * (
+        is_in_passes and is_over and not is_brief
+    )
     return f" ({'last ' * (outcome.updates > 1)}in epoch {outcome.epoch:,}{clean})"
 
 

@@ -2,6 +2,7 @@
 
 import random
 from fractions import Fraction
+from itertools import product
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from perceptron_repl.learn import compile
 from perceptron_repl.learn.order import ORDERS
 
 UNITS = ["1", "0.1", "0.5", "0.001", "1000", "100000", "1/3", "2/7", "0.0000000001"]
+RULES = list(product(["best", "all", "one-vs-rest"], [None, None, "epoch", "update"]))
 ODD_CELLS = ["0.3333333333", "1.0000001", "999999999", "-1e15", "0.12345678901234568", "1/7"]
 
 
@@ -36,21 +38,18 @@ def is_modest(points):
     return max(max(abs(value), value.denominator) for point in points for value in point) <= 1000
 
 
-def some_settings(chance, order, size, may_decay):
+def some_settings(chance, order, size):
     settings = {
         "rate": Fraction(chance.choice(["0.1", "0.3", "1", "0.07", "1/3"])),
         "tie": chance.choice(["mistake", "negative", "positive"]),
         "margin": Fraction(chance.choice(["0", "0", "0", "0.2", "1", "2/3"])),
         "fixed": chance.random() < 0.3,
         "batch": order in ("cyclic", "shuffled", "shuffled-once") and chance.random() < 0.4,
-        "multiclass": chance.choice(["best", "all", "one-vs-rest"]),
-        "decay": chance.choice([None, "epoch", "update"]) if may_decay else None,
     }
     keep = chance.choice(["last", "pocket", "average"])
     line = f"--order {order} --rate {typed(settings['rate'])} --tie {settings['tie']} --keep {keep}"
     line += f" --margin {typed(settings['margin'])}" + " --bias fixed" * settings["fixed"]
-    line += " --batch" * settings["batch"] + f" --multiclass {settings['multiclass']}"
-    line += f" --decay {settings['decay']}" * bool(settings["decay"])
+    line += " --batch" * settings["batch"]
     variant = chance.choice(["", "", "--start", "--start", "--start random", "--form dual", "--kernel poly"])
     if variant == "--start":
         settings["start"] = [Fraction(chance.randint(-9, 9), 10) for _ in range(size)]
@@ -70,8 +69,12 @@ def test_every_step_is_the_one_on_paper(shell, order, batch):
         points, labels, classes = some_rows(chance)
         shell.typed((map(typed, point), "abcd"[label]) for point, label in zip(points, labels, strict=True))
         settings, keep, options = some_settings(
-            chance, order, (len(points[0]) + 1) * (1 if classes == 2 else classes), is_modest(points)
+            chance, order, (len(points[0]) + 1) * (1 if classes == 2 else classes)
         )
+        if is_modest(points):
+            rule, decay = RULES[(seed + batch) % len(RULES)]
+            settings |= {"multiclass": rule, "decay": decay}
+            options += f" --multiclass {rule}" + f" --decay {decay}" * bool(decay)
         if "--kernel" in options:
             if not is_modest(points):
                 continue

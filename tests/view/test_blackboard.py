@@ -54,7 +54,7 @@ THREE = "clear", "add 2,0 a", "add 0,2 b", "add -1,-1 c"
         ),
         (
             [*THREE, f"next 3 {BY_HAND} --multiclass one-vs-rest"],
-            ["y = +1 for c and -1 for the rest, it is a mistake for c", "b: w = (-2, 2) - 1*(-1, -1)"],
+            ["y = +1 for c and -1 for the rest, it is a mistake for a and b", "b: w = (-2, 2) - 1*(-1, -1)"],
         ),
         (
             ["load and", f"next 3 {BY_HAND} --decay update"],

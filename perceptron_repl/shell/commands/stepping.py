@@ -34,7 +34,7 @@ def _lesson(
     def text(screen: Screen) -> Iterator[str]:
         yield from new_run_line(screen, run) if is_new else ()
         yield from logs.table(screen, several) if several else ()
-        below = [*verdicts.verdict(screen, outcome), *screen.wrap(*verdicts.repeats(run))]
+        below = [*verdicts.verdict(screen, outcome, is_brief=True), *screen.wrap(*verdicts.repeats(run))]
         yield "\n".join(plot_above(screen, scene, below, above=workings(screen, run, lead)))
 
     # A batch update comes of its whole epoch.

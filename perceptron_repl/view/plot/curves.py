@@ -28,8 +28,8 @@ Measure: TypeAlias = Callable[[State], float]
 def _figure(across: str, y: Axis, curves: dict[str, tuple[Floats, Floats]], *notes: str) -> Figure:
     """Draw named curves. Several are numbered along their way, so that they need no colour."""
     first: float = min(xs[0] for xs, _ in curves.values())
-    last: float = max(first + 1, *(xs[-1] for xs, _ in curves.values()))
-    x = Axis(across, first, last + (last - first) / 50, whole=True)
+    span: float = max(xs[-1] for xs, _ in curves.values()) - first or 1
+    x = Axis(across, first, first + 1.02 * span, whole=True)
     if len(curves) == 1:
         strokes = [Stroke(xs, ys, Pen(palette.BLUE, "*")) for xs, ys in curves.values()]
         return Figure(x, y, strokes=strokes, notes=notes)
@@ -41,14 +41,14 @@ def _figure(across: str, y: Axis, curves: dict[str, tuple[Floats, Floats]], *not
     for place, (pen, (xs, ys)) in enumerate(zip(pens, curves.values(), strict=True)):
         lines.append(Stroke(xs, ys, pen, pen.ascii))
         # Each curve's numbers stand at places of their own, in case curves run together.
-        spots = first + (last - first) * (np.arange(3) + (place + 0.5) / len(curves)) / 3.2
+        spots = first + span * (np.arange(3) + (place + 0.5) / len(curves)) / 3.2
         for spot in spots[spots < xs[-1]]:
             marks.append(Stroke(np.array([spot]), np.interp([spot], xs, ys), pen, pen.ascii))
     return Figure(x, y, strokes=lines + marks, key=list(zip(pens, curves, strict=True)), notes=notes)
 
 
 def _from_zero(name: str, *heights: Floats, whole: bool = False) -> Axis:
-    return Axis(name, 0, (max(map(np.max, heights)) or 1) * 1.05, whole=whole)
+    return Axis(name, 0, (float(np.concatenate(heights).max()) or 1) * 1.05, whole=whole)
 
 
 def _stairs(xs: Floats, ys: Floats) -> tuple[Floats, Floats]:

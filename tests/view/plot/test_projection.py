@@ -58,7 +58,7 @@ def test_two_chosen_features_say_what_is_held_fixed(shell):
 @pytest.mark.parametrize("source", ["iris", "breast-cancer", "penguins"])
 def test_the_rows_hold_still_from_update_to_update(shell, source):
     shell.json(f"load {source}", "next --scale --seed 1")
-    figures = [lay_out(shell.workspace.now.shown) for _ in range(30) if shell.json("next")]
+    figures = [lay_out(shell.workspace.now.shown.scene) for _ in range(30) if shell.json("next")]
     for figure in figures:
         assert (figure.x, figure.y) == (figures[0].x, figures[0].y)
         assert np.array_equal(figure.rows.places, figures[0].rows.places)
@@ -83,7 +83,7 @@ def test_a_category_of_many_values_takes_memory_in_step_with_its_rows(shell):
 def test_a_corridor_among_categories_parts_the_classes(shell):
     write("mixed.csv", "colour,size,label\nred,1,a\nred,4,b\nblue,5,a\nblue,8,b\nred,0,a\nblue,9,b\n")
     shell.text("load mixed.csv", "check")
-    across = lay_out(shell.workspace.now.shown).rows.places[0]
+    across = lay_out(shell.workspace.now.shown.scene).rows.places[0]
     assert (across > 0).tolist() == [False, True] * 3
     assert np.abs(across).min() == pytest.approx(shell.workspace.now.shown.corridor.half_width, rel=1e-4)
 
