@@ -290,7 +290,8 @@ class Kernelised(Dual):
         self._every_row = Support(self.kernel, points, self.inputs.denominator)
         identity = Sparse.of(np.ones(count, int), np.arange(count), np.ones(count), count)
         rows = Rows(np.empty((count, 0)), identity, one=float(self._every_row.one))
-        task = self._task(rows, Noise(0.0, exact.SLACK), kernels.empty_gram(points))
+        of_alphas = exact.SLACK * bool(self.settings.decay)  # a falling rate makes fractions of them
+        task = self._task(rows, Noise(of_alphas, exact.SLACK), kernels.empty_gram(points))
         return task._replace(bias_input=float(self.settings.bias != "fixed"))
 
     def fill_gram(self, row: int, weights: Floats) -> None:

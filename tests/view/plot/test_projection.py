@@ -85,7 +85,9 @@ def test_a_corridor_among_categories_parts_the_classes(shell):
     shell.text("load mixed.csv", "check")
     across = lay_out(shell.workspace.now.shown.scene).rows.places[0]
     assert (across > 0).tolist() == [False, True] * 3
-    assert np.abs(across).min() == pytest.approx(shell.workspace.now.shown.corridor.half_width, rel=1e-4)
+    assert np.abs(across).min() == pytest.approx(
+        shell.workspace.now.shown.scene.corridor.half_width, rel=1e-4
+    )
 
 
 def test_text_is_not_drawn_and_plot_says_why(shell):
