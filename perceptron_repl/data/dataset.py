@@ -156,7 +156,7 @@ class Dataset:
     def subset(self, rows: Ints) -> "Dataset":
         """Return some of the rows, encoded as they are here."""
         values, is_as_given = self.values.take(rows), self.rows.dense is self.values.numbers
-        encoded = Rows(values.numbers) if is_as_given and not values.others else self.rows.take(rows)
+        encoded = Rows(values.numbers) if is_as_given and not self.rows.sparse.width else self.rows.take(rows)
         return replace(self, values=values, rows=encoded, codes=self.codes[rows], recipe=None, test=None)
 
     def refitted(self, schema: Schema, values: Values, codes: Ints, **changes: Any) -> "Dataset":

@@ -10,6 +10,7 @@ import numpy as np
 
 from perceptron_repl import progress
 from perceptron_repl.data.dataset import Dataset
+from perceptron_repl.data.encoder import Values
 from perceptron_repl.data.query import texts
 from perceptron_repl.learn import folds as dealing
 from perceptron_repl.learn.calibration import Calibration, calibrate
@@ -139,13 +140,13 @@ class _Testing:
         data = data.with_pairs if texts(data.schema.encoder) else data
         if len(used := np.flatnonzero(folds.of_row < folds.fold_count)) < len(data):
             data, folds = data.subset(used), folds._replace(of_row=folds.of_row[used])
-        self._folds, self._seed, self._training, self._unclipped = folds, seed, clipped(data), data.rows
+        self._folds, self._seed, self._unclipped, rows = folds, seed, data.rows, clipped(data).rows
         # Text is scaled in each fold, where the words that its training rows lack must not count in a length.
         self._scaling = None
         if not texts(data.schema.encoder):
-            self._scaling = standardising(self._training.rows, data.schema.encoder, centred=True)
-            rows = self._scaling.apply(self._training.rows)
-            self._training = replace(data, rows=rows, values=replace(data.values, numbers=rows.dense))
+            self._scaling = standardising(rows, data.schema.encoder, centred=True)
+            rows = self._scaling.apply(rows)
+        self._training = replace(data, rows=rows, values=Values(rows.dense))  # no fold needs the cells
 
     def answers(self, recipe: Recipe, fold: int) -> Prediction:
         """Train without a fold, and answer for its rows."""
