@@ -6,7 +6,7 @@ if TYPE_CHECKING:
     from perceptron_repl.estimator import Perceptron, PerceptronCV
 
 __all__ = ["Perceptron", "PerceptronCV", "PerceptronError"]
-__version__ = "2.0.0"
+__version__ = "3.0.0"
 
 
 def __getattr__(name: str) -> object:

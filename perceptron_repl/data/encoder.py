@@ -92,8 +92,8 @@ class Encoder:
     @cached_property
     def dense(self) -> dict[int, int]:
         """Map the place of each `Number` among the features to its column in the dense block."""
-        places = (at for at, feature in enumerate(self.features) if feature.kind in ("number", "flag"))
-        return {at: column for column, at in enumerate(places)}
+        places = [at for at, feature in enumerate(self.features) if feature.is_dense]
+        return dict(zip(places, range(len(places)), strict=True))
 
     @cached_property
     def sparse(self) -> dict[int, SparseFeature]:

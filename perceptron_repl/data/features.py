@@ -35,6 +35,7 @@ KINDS: dict[str, type["Feature"]] = {}  # by their names in a model file
 class Feature(ABC):
     name: str
     kind: ClassVar[str]
+    is_dense: ClassVar[bool] = False
     # Whether a row has a few of very many terms. Such a feature has no axis to draw and no average value.
     is_open_ended: ClassVar[bool] = False
 
@@ -88,6 +89,7 @@ class Number(Feature):
 
     unit: str = ""  # such as kg or $, if the file wrote one beside every value
     kind = "number"
+    is_dense = True
 
     def parse(self, word: str) -> float:
         if word.lower() in GAP_MARKS:

@@ -22,7 +22,7 @@ from perceptron_repl.learn.model import Prediction
 from perceptron_repl.learn.run import Run
 from perceptron_repl.learn.settings import Settings, settings_from
 from perceptron_repl.learn.training import Goal, averaging_steps, threads_for, train
-from perceptron_repl.learn.trees import LEAF_SHARE
+from perceptron_repl.learn.trees import LEAF_SHARE, MAX_LEAF_CELLS, USUAL_TREES
 
 KERNELS = "linear", "rbf", "poly", "trees", "auto"
 _MOST_ROWS_MEASURED = 1000
@@ -94,6 +94,7 @@ def _trained(data: Dataset, recipe: Recipe, seed: int) -> Run:
 def recipe(data: Dataset, kernel: str = "linear", balance: bool = False) -> Recipe:
     """Choose the settings: scaled, clipped, shuffled and averaged, with a margin to suit the rows' length."""
     text_count, square = len(texts(data.schema.encoder)), _mean_square(data)
+    most_trees = MAX_LEAF_CELLS // len(data)
     margins = {
         "linear": (_TEXT_MARGIN if text_count else _MARGIN) * square,
         "trees": _MARGIN * (1 + LEAF_SHARE) * square,
@@ -106,6 +107,7 @@ def recipe(data: Dataset, kernel: str = "linear", balance: bool = False) -> Reci
         margin=float(f"{margins[kernel]:.2g}"),
         keep="average",
         kernel=kernel,
+        trees=most_trees if kernel == "trees" and most_trees < USUAL_TREES else None,
         scale=True,
         clip=bool(data.schema.encoder.dense),
         pairs=text_count > 0,

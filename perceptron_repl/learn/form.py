@@ -64,7 +64,10 @@ class Primal:
                 f"The dual form, poly and rbf work on pairs of rows, so their limit is {MAX_DUAL_ROWS:,} "
                 f"rows and {MAX_CELLS:,} rows times terms. Use the primal form, or --kernel trees."
             )
-        if settings.kernel == "trees" and len(self.data) * (settings.trees or 0) > trees.MAX_LEAF_CELLS:
+        if (
+            settings.kernel == "trees"
+            and len(self.data) * (settings.trees or trees.USUAL_TREES) > trees.MAX_LEAF_CELLS
+        ):
             raise PerceptronError(
                 f"Rows times --trees is past the limit of {trees.MAX_LEAF_CELLS:,}. Use fewer."
             )

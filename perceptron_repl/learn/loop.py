@@ -131,17 +131,17 @@ def advance(task: Task, plan: Plan, state: State, record: Record) -> tuple[int, 
     return step, updates, last_update, last_mistake, pocket_mistakes, wanted
 
 
-def count_errors(task: Task, weights: Floats) -> tuple[int, int]:
-    """Count the rows that are predicted wrongly, and those that would cause an update."""
+def count_errors(task: Task, weights: Floats, first: int, end: int) -> tuple[int, int]:
+    """Count, in a stretch of rows, those that are predicted wrongly, and those that would cause an update."""
     # Compiled, the second call is a copy for the usual case, as in `advance_plainly`.
     if task.rows.sparse.width or task.rows.leaf_count or len(weights) != 1:
-        return judge_all(task, weights)
-    return judge_all(task, weights)
+        return judge_all(task, weights, first, end)
+    return judge_all(task, weights, first, end)
 
 
-def judge_all(task: Task, weights: Floats) -> tuple[int, int]:
+def judge_all(task: Task, weights: Floats, first: int, end: int) -> tuple[int, int]:
     wrong = mistakes = 0
-    for row in range(len(task.labels)):
+    for row in range(first, end):
         if rule.judge(task, weights, row):
             mistakes += 1
             wrong += int(rule.predict(task, weights, row) != task.labels[row])

@@ -281,7 +281,7 @@ class Run:
             patience=rows if until_settled else ENDLESS,
             rows_ahead=_rows_ahead(task, self.settings),
         )
-        arrays = [each.copy() if len(each) else each for each in state[:4]]
+        arrays = list(map(_aligned_copy, state[:4]))
         *counts, wanted = advance(task, plan, State._make([*arrays, *state[4:]]), record)
         while wanted != NONE and isinstance(self.form, Kernelised):
             self.form.fill_gram(wanted, arrays[0])
@@ -321,10 +321,20 @@ def step_cost(data: Dataset, settings: Settings, is_recorded: bool = False) -> i
 def _rows_ahead(task: Task, settings: Settings) -> int:
     """Say how far ahead to fetch rows. In file order the processor foresees all but long ones by itself."""
     cells, terms = task.rows.cells, task.rows.cells // task.rows.height
-    is_foreseen = settings.order == "cyclic" and (terms < 100 or cells < 10 * _CACHED_CELLS)
+    is_foreseen = settings.order == "cyclic" and (terms < 64 or cells < 10 * _CACHED_CELLS)
     if cells < _CACHED_CELLS or is_foreseen or str(settings.order).endswith("mistake"):
         return 0
-    return min(12, 2 + 256 // terms)
+    return min(12, 1 + 1500 // max(terms, 1))
+
+
+def _aligned_copy(weights: Floats) -> Floats:
+    """Copy weights to the start of a cache line, from which vector instructions read them a tenth faster."""
+    if weights.size < 64:
+        return weights.copy() if weights.size else weights
+    room = np.empty(weights.size + 8)
+    copy = room[-room.ctypes.data % 64 // 8 :][: weights.size].reshape(weights.shape)
+    copy[...] = weights
+    return copy
 
 
 def _is_on_way(state: State, step: int, updates: int) -> bool:
