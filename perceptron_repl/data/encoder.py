@@ -107,7 +107,13 @@ class Encoder:
 
     @property
     def is_drawable(self) -> bool:
-        return not any(feature.is_open_ended for feature in self.sparse.values())
+        """Say whether each feature is a number or a category, and so has an axis."""
+        return len(self.categories) == len(self.sparse)
+
+    @property
+    def is_open_ended(self) -> bool:
+        """Say whether some feature has very many terms, of which a row has few."""
+        return any(feature.is_open_ended for feature in self.sparse.values())
 
     @cached_property
     def width(self) -> int:

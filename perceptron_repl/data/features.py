@@ -300,7 +300,9 @@ class SparseNumbers(SparseFeature):
         return Sparse.of(list(map(len, cells)), [at for cell in cells for at in cell], values, self.count)
 
     def cells(self, column: Sparse) -> list[dict[int, float]]:
-        rows = zip(*(np.split(each, column.starts[1:-1]) for each in column[1:3]), strict=True)
+        rows = zip(
+            *(np.split(each, column.starts[1:-1]) for each in (column.columns, column.values)), strict=True
+        )
         return [dict(zip(places.tolist(), values.tolist(), strict=True)) for places, values in rows]
 
     def fitted(self, column: Sparse) -> Self:

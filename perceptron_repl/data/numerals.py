@@ -27,7 +27,7 @@ def plain(text: str) -> str:
 
 
 def to_number(text: str, decimal: str = ".", has_thousands: bool = False) -> float | None:
-    """Read a decimal number, or return None. Unlike `float`, it refuses `nan`, `inf` and `1_0`.
+    """Read a decimal number, or return None. Unlike `float`, it takes no word, nor `1_0`.
 
     >>> to_number("1.200,5", ","), to_number("1.200,5", ",", has_thousands=True)
     (None, 1200.5)

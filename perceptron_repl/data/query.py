@@ -102,7 +102,7 @@ def show(point: Sequence[Cell], encoder: Encoder) -> list[str]:
 
 def example(encoder: Encoder) -> str:
     """Write a query that this encoder reads: all of a few features, or else the first two by name."""
-    if not encoder.is_drawable:
+    if encoder.is_open_ended:
         return '"your own words"' if texts(encoder) else "x1=2, x7=5"
     choices = zip(encoder.features, (2, 5, 1, 3, 4, 6), strict=False)
     words = [_typed(min(feature.choices, default=str(number))) for feature, number in choices]
@@ -116,8 +116,8 @@ def example(encoder: Encoder) -> str:
 def offers(text: str, encoder: Encoder) -> Iterator[tuple[str, int]]:
     """Yield what Tab can put at the end of `text`, each with the number of characters that it replaces."""
     *before, last = (part.lstrip() for part in _split(text, _COMMAS))
-    name, *value = _split(last, _EQUALS, most=1)
-    named = {_find(_split(part, _EQUALS, most=1)[0], encoder) for part in before}
+    name, *value = _split(last, _EQUALS, maxsplit=1)
+    named = {_find(_split(part, _EQUALS, maxsplit=1)[0], encoder) for part in before}
     is_named = bool(before) and _is_named(before[0], encoder)
     if value:
         last, choices = value[0].lstrip(), _choices(_find(name, encoder), encoder)
@@ -137,7 +137,7 @@ def _choices(at: int | None, encoder: Encoder) -> list[str]:
 def _given(text: str, encoder: Encoder) -> dict[int, str]:
     """Return the text of each value on the line, by the place of its feature."""
     if _takes_whole_line(encoder):
-        name, *value = _split(text, _EQUALS, most=1)
+        name, *value = _split(text, _EQUALS, maxsplit=1)
         text = value[0].strip() if value and _find(name, encoder) == 0 else text
         return {0: strings.tidy(text[1:-1] if _is_quoted(text) else text)}
     parts = _parts(text, encoder)
@@ -154,9 +154,9 @@ def _is_quoted(text: str) -> bool:
     return len(text) > 1 and text[0] + text[-1] in ('""', "''", "“”")
 
 
-def _split(text: str, marks: str, most: int | None = None) -> list[str]:
+def _split(text: str, marks: str, maxsplit: int | None = None) -> list[str]:
     """Split the text at each of these marks that stands outside quotes."""
-    cuts = [found.start() for found in re.finditer(rf"{_QUOTED}|([{marks}])", text) if found[1]][:most]
+    cuts = [found.start() for found in re.finditer(rf"{_QUOTED}|([{marks}])", text) if found[1]][:maxsplit]
     return [text[start + 1 : end] for start, end in zip([-1, *cuts], [*cuts, len(text)], strict=True)]
 
 
@@ -199,14 +199,14 @@ def _find(name: str, encoder: Encoder) -> int | None:
 
 def _is_named(part: str, encoder: Encoder) -> bool:
     """Say whether a part is `name=value`, and not a value such as `>=3` that holds the sign itself."""
-    name, *value = _split(part, _EQUALS, most=1)
+    name, *value = _split(part, _EQUALS, maxsplit=1)
     return bool(value) and any(map(str.isalnum, name)) and not _is_value(part, encoder)
 
 
 def _by_name(parts: list[str], encoder: Encoder) -> dict[int, str]:
     given: dict[int, str] = {}
     for pair in [each for part in parts if part for each in _pairs(part, encoder)]:
-        name, *value = _split(pair, _EQUALS, most=1)
+        name, *value = _split(pair, _EQUALS, maxsplit=1)
         if not value:
             raise PerceptronError(f'`{pair}` has no name. Name every value, and "quote" one with a comma.')
         if (at := _find(name, encoder)) is None:
@@ -233,10 +233,12 @@ def _pairs(part: str, encoder: Encoder) -> list[str]:
 def _by_position(parts: list[str], encoder: Encoder) -> dict[int, str]:
     words = list(map(_unquoted, parts))
     takes_words = encoder.sparse or any(feature.choices for feature in encoder.features)
-    if not (takes_words and any(word.lower() != "nan" and re.search(r"[^\W\deE]", word) for word in words)):
-        for word in words:  # among numbers alone, these are more likely slips than gaps
-            if word.lower() in ("", "nan"):
-                numerals.parse_number(word)
+    has_letters = any(word.lower() != "nan" and re.search(r"[^\W\deE]", word) for word in words)  # not 1e5
+    # Among numbers alone, an empty value or nan is more likely a slip than a gap.
+    if not (takes_words and has_letters) and (
+        slips := [word for word in words if word.lower() in ("", "nan")]
+    ):
+        raise PerceptronError(f"`{slips[0]}` is not a number." if slips[0] else "A number is missing.")
     if len(words) != len(encoder.features):
         expected = counted(len(encoder.features), "value")
         raise PerceptronError(f"Expected {expected} ({listing(encoder.names)}) but got {len(words)}.")

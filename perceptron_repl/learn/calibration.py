@@ -46,7 +46,7 @@ def _softmax(logits: Floats) -> Floats:
 
 
 def _slope(scores: Floats, labels: Ints, weights: Floats) -> float:
-    """Minimise the log loss by Newton's method.
+    """Return the slope with the least log loss, by Newton's method.
 
     As in Platt's method, one row's worth of doubt is added, so that the slope is finite when no row is wrong.
     """

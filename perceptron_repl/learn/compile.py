@@ -48,6 +48,7 @@ def start_afresh() -> None:
 
 @contextmanager
 def forced(compiled: bool) -> Iterator[None]:
+    """Compile every loop, or none, as tests and benchmarks need to."""
     was, _engine.forced = _engine.forced, compiled
     try:
         yield

@@ -41,25 +41,25 @@ def compare(task: Task, weights: Floats, row: int, own: int, rival: int, lead: f
     return beyond_margin
 
 
-def highest(task: Task, weights: Floats, row: int, but: int) -> int:
-    """Return the class, other than `but`, with the highest of `task.scores`.
+def highest(task: Task, weights: Floats, row: int, excluded: int) -> int:
+    """Return the class, other than the excluded one, with the highest of `task.scores`.
 
     It finds the top score and then who has it, which leaves the processor no branch to guess at.
     """
     top, best, contenders = -math.inf, 0, 0
     for vector in range(len(weights)):
-        top = max(top, -math.inf if vector == but else task.scores[vector])
+        top = max(top, -math.inf if vector == excluded else task.scores[vector])
     for vector in range(len(weights)):
-        is_near = int((top - task.scores[vector] <= task.error_bound) & (vector != but))
+        is_near = int((top - task.scores[vector] <= task.error_bound) & (vector != excluded))
         best, contenders = best + vector * is_near, contenders + is_near
-    return best if contenders == 1 else break_tie(task, weights, row, but, top)
+    return best if contenders == 1 else break_tie(task, weights, row, excluded, top)
 
 
-def break_tie(task: Task, weights: Floats, row: int, but: int, top: float) -> int:
+def break_tie(task: Task, weights: Floats, row: int, excluded: int, top: float) -> int:
     """Choose among the classes whose scores are too near the top to tell apart."""
     best = NONE
     for vector in range(len(weights)):
-        if vector != but and top - task.scores[vector] <= task.error_bound:
+        if vector != excluded and top - task.scores[vector] <= task.error_bound:
             lead = (
                 exact_lead(task, weights, row, vector, best, 0.0) if best != NONE and task.error_bound else 0
             )

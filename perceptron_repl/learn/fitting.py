@@ -59,7 +59,7 @@ class Fit(NamedTuple):
 def fit(data: Dataset, kernel: str, balance: bool, seed: int) -> Fit:
     """Cross-validate each recipe that `kernel` allows, and train the best on all the rows."""
     folds = dealing.deal(data, seed)
-    has_curves = len(data) <= MAX_DUAL_ROWS and data.schema.encoder.is_drawable
+    has_curves = len(data) <= MAX_DUAL_ROWS and not data.schema.encoder.is_open_ended
     kernels = [kernel] if kernel != "auto" else ["linear", *["rbf"] * has_curves, "trees"]
     recipes = [recipe(data, name, balance) for name in kernels]
     if folds is None:
@@ -70,17 +70,17 @@ def fit(data: Dataset, kernel: str, balance: bool, seed: int) -> Fit:
     testing, candidates = _Testing(data, folds, seed), []
     for each in recipes:
         # A lone recipe's last run need not wait for its folds, unless memory is short.
-        is_beside = len(recipes) == 1 and folds.tested > 1
-        jobs: list[Callable[[], Any]] = [partial(_trained, data, each, seed)] * is_beside
+        trains_alongside = len(recipes) == 1 and folds.tested > 1
+        jobs: list[Callable[[], Any]] = [partial(_trained, data, each, seed)] * trains_alongside
         jobs += [partial(testing.answers, each, fold) for fold in range(folds.tested)]
         steps = (each.goal.epochs or 0) * len(data) or averaging_steps(len(data))
         threads = threads_for(data, each.settings, steps * (folds.tested + 1))
         results = progress.in_parallel("Cross-validating", operator.call, jobs, threads)
-        candidates.append(testing.candidate(each, results[is_beside:]))
+        candidates.append(testing.candidate(each, results[trains_alongside:]))
     # The log loss tells models apart more surely than accuracy does, but a simpler one wins a draw.
     surest = min(candidates, key=lambda each: each.log_loss)
     best = next(each for each in candidates if each.merit >= surest.merit)
-    run = results[0] if is_beside else _trained(data, best.recipe, seed)
+    run = results[0] if trains_alongside else _trained(data, best.recipe, seed)
     run.calibrate(best.calibration)
     return Fit(run, best.recipe.goal, folds, sorted(candidates, key=lambda each: each is not best))
 

@@ -76,7 +76,7 @@ def first_copies(data: Dataset) -> Ints:
     order = rng.uniform(len(data)).argsort()
     shifts = rng.below(len(data), len(hashes)) + np.arange(len(hashes))
     shuffled = (np.roll(each[order], shift) for each, shift in zip(hashes, shifts, strict=True))
-    if data.schema.encoder.is_drawable and 2 * _repeats(sum(shuffled, np.zeros_like(keys))) > repeats:
+    if not data.schema.encoder.is_open_ended and 2 * _repeats(sum(shuffled, np.zeros_like(keys))) > repeats:
         return every_row
     _, firsts, groups = np.unique(keys, return_index=True, return_inverse=True)
     return firsts[groups]
@@ -93,7 +93,7 @@ def _feature_hashes(data: Dataset) -> list[Ints]:
     for at in encoder.sparse:
         if at in encoder.categories:
             hashes.append(_hashed(encoder.column(data.values, at).codes, len(hashes)))
-    if not encoder.is_drawable:
+    if len(hashes) < len(encoder.features):  # the other kinds are hashed together
         sums = np.append(np.uint64(0), _hashed(sparse.values, sparse.columns).cumsum())
         hashes.append(np.diff(sums[sparse.starts]))
     return hashes

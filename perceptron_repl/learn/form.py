@@ -17,7 +17,7 @@ from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn import exact, kernels, trees
 from perceptron_repl.learn.inputs import Inputs, clipped, standardising
 from perceptron_repl.learn.kernels import MAX_DUAL_ROWS, Kernel, Support
-from perceptron_repl.learn.model import Model, Verdict, task_for, verdict_of
+from perceptron_repl.learn.model import Model, Verdict, new_task, verdict_of
 from perceptron_repl.learn.settings import Settings
 from perceptron_repl.learn.task import NONE, Gram, Noise, Task
 from perceptron_repl.wording import counted
@@ -101,7 +101,7 @@ class Primal:
         margin = settings.margin and to_fraction(settings.margin) / self.unit
         if margin * rows.one > LARGEST:
             raise PerceptronError("--margin is so large beside --rate that scores would overflow.")
-        task = task_for(rows, self.data.targets, self.schema.vectors, settings, float(margin), noise, gram)
+        task = new_task(rows, self.data.targets, self.schema.vectors, settings, float(margin), noise, gram)
         return task._replace(first_alpha=rows.width if settings.form == "dual" else NONE)
 
     def first_weights(self) -> Floats:
@@ -110,7 +110,7 @@ class Primal:
             return np.zeros((self.schema.vectors, self.task.rows.width + alphas + 1))
         start: Floats = np.empty((self.schema.vectors, self.schema.encoder.width + 1))
         start[:, [*self.schema.encoder.column_of_term, -1]] = np.reshape(self._start, start.shape)
-        start = self.inputs.scaling.redo(start) if self.inputs.scaling else start
+        start = self.inputs.scaling.to_scaled_terms(start) if self.inputs.scaling else start
         if float(np.abs(start).max()) * max(self._row_length, 1e50) > LARGEST * self.unit:
             raise PerceptronError("--start is so large beside --rate that scores would overflow.")
         weights = np.array(
@@ -128,9 +128,7 @@ class Primal:
         if not (mistakes or weights.any()):  # every score is exactly 0, so none needs adding up again
             return task
         if steps > 1:
-            task = task._replace(
-                margin=task.margin * steps, noise=Noise(task.noise.weight * steps, task.noise.value)
-            )
+            task = task._replace(margin=task.margin * steps, noise=task.noise.summed(steps))
         return task._replace(error_bound=self._error_bound(task, weights, mistakes, steps))
 
     def _error_bound(self, task: Task, weights: Floats, mistakes: int, steps: int) -> float:
@@ -142,7 +140,7 @@ class Primal:
         inputs, vectors = self._model_parts(weights)
         if steps > 1 and self.settings.bias != "fixed" and not self.settings.has_kernel:
             vectors = self._centre_categories(vectors)
-        noise = Noise(self.task.noise.weight * steps, self.task.noise.value)
+        noise = self.task.noise.summed(steps)
         vectors = np.ascontiguousarray(vectors)
         return Model(self.schema, self.settings, inputs, vectors, self.unit / steps, noise, self.in_fractions)
 
@@ -167,7 +165,7 @@ class Primal:
         """Judge the weights on the rows as the loop has them."""
         return verdict_of(self.task_for(weights, 0, steps), weights)
 
-    def judged(self, weights: Floats, steps: int = 1) -> tuple[Model, Verdict]:
+    def model_and_verdict(self, weights: Floats, steps: int = 1) -> tuple[Model, Verdict]:
         """Return the model, and its verdict on the rows as they are, whether or not training clipped them."""
         model = self.model(weights, steps)
         return model, self.verdict(weights, steps) if self.data is self._unclipped else model.judge(
@@ -191,7 +189,7 @@ class Primal:
     def logged(self, weights: Floats) -> Floats:
         """Return the same as `written`, but in the data's own units rather than scaled ones."""
         vectors = exact.in_own_units(weights, self.unit, self.task.noise)
-        vectors = self.inputs.scaling.undo(vectors) if self.inputs.scaling else vectors
+        vectors = self.inputs.scaling.to_own_terms(vectors) if self.inputs.scaling else vectors
         return vectors[..., [*self.schema.encoder.column_of_term, -1]]
 
     def alpha(self, weights: Floats) -> Floats | None:
@@ -303,11 +301,11 @@ class Kernelised(Dual):
         They will mostly be wanted soon, and several rows at once take little longer than one.
         """
         task, rows = self.task, np.array([row])
-        if company := min(int(task.gram.lines.max()) // 8, _MOST_ROWS_AT_ONCE):
+        if more := min(int(task.gram.lines.max()) // 8, _MOST_ROWS_AT_ONCE):
             waiting = np.flatnonzero(task.gram.lines == NONE)
             labels = task.labels[waiting]
             own = weights[labels, waiting] if len(weights) > 1 else weights[0, waiting] * (2 * labels - 1)
-            rows = np.append(rows, waiting[own.argpartition(min(company, len(own) - 1))[:company]])
+            rows = np.append(rows, waiting[own.argpartition(min(more, len(own) - 1))[:more]])
         kernels.fill(task.gram, self._every_row, rows)
 
     def _error_bound(self, task: Task, weights: Floats, mistakes: int, steps: int) -> float:

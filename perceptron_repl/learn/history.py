@@ -42,7 +42,7 @@ def sampled_epochs(run: Run, in_full: int = EPOCHS_IN_FULL) -> Iterator[State]:
 def wrong_at(run: Run, state: State) -> int:
     """Count the training rows that the kept model gets wrong there."""
     kept = run.kept_at(state)
-    return (run.form.judged(*kept)[1] if run.settings.clip else run.form.verdict(*kept)).wrong
+    return (run.form.model_and_verdict(*kept)[1] if run.settings.clip else run.form.verdict(*kept)).wrong
 
 
 class Epoch(NamedTuple):
@@ -64,7 +64,7 @@ def epochs(run: Run, wanted: range, last_step: int) -> Iterator[Epoch]:
         key = state.weights.tobytes()  # a run that never ends mostly comes back to the same weights
         if key not in judged:
             judged = judged if len(judged) * state.weights.size < _MOST_WEIGHTS_REUSED else {}
-            judged[key] = run.form.judged(state.weights)
+            judged[key] = run.form.model_and_verdict(state.weights)
         model, verdict = judged[key]
         kept_wrong = verdict.wrong if run.settings.keep == "last" else wrong_at(run, state)
         updates, before = state.updates - before.updates, state

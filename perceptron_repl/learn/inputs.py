@@ -45,7 +45,7 @@ class Scaling(NamedTuple):
             spread[len(self.centre) :][span] = self.spread[len(self.centre) :][span]
         return Scaling(np.zeros(len(self.centre)), spread, self.texts)
 
-    def undo(self, weights: Floats) -> Floats:
+    def to_own_terms(self, weights: Floats) -> Floats:
         """Turn vectors for scaled terms into those for the model's own terms."""
         slopes = weights[..., :-1] / self._units
         shift = slopes[..., : len(self.centre)] * self.centre
@@ -53,7 +53,7 @@ class Scaling(NamedTuple):
         bias[np.abs(bias) <= 1e-14 * np.abs(shift).sum(axis=-1, keepdims=True)] = 0  # it is only rounding
         return np.concatenate([slopes, bias], axis=-1)
 
-    def redo(self, planes: Floats) -> Floats:
+    def to_scaled_terms(self, planes: Floats) -> Floats:
         """Turn vectors for the model's own terms into those for scaled terms."""
         bias = planes[:, -1] + planes[:, : len(self.centre)] @ self.centre
         return np.column_stack([planes[:, :-1] * self._units, bias])
@@ -83,7 +83,7 @@ def standardising(rows: Rows, encoder: Encoder, centred: bool) -> Scaling:
     squares = sum(np.einsum("ij,ij->j", each, each) for each in offsets)
     spread = np.where(varies, np.sqrt(squares / len(x)), 1.0)
     factors = np.ones(sparse.width)
-    if not encoder.is_drawable:
+    if len(encoder.categories) < len(encoder.sparse):  # a category stays 0 or 1
         shares, largest = np.bincount(sparse.columns, minlength=sparse.width) / len(x), np.zeros(sparse.width)
         np.maximum.at(largest, sparse.columns, np.abs(sparse.values))
         for at, span in encoder.spans.items():

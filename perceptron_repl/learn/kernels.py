@@ -25,19 +25,19 @@ class Kernel(NamedTuple):
 
 
 class Support:
-    """Some points, and a kernel to compare others with them. All are counted in units of 1/`one`."""
+    """Some points, and a kernel to compare others with them. All are multiplied by a denominator."""
 
-    def __init__(self, kernel: Kernel, points: Floats, one: int = 1) -> None:
-        self.kernel, self.points, self._one = kernel, np.ascontiguousarray(points), one
+    def __init__(self, kernel: Kernel, points: Floats, denominator: int = 1) -> None:
+        self.kernel, self.points, self._denominator = kernel, np.ascontiguousarray(points), denominator
         # What a product of 1 is counted as.
-        self.one = one ** (2 * kernel.degree if kernel.name == "poly" else 2)
+        self.one = denominator ** (2 * kernel.degree if kernel.name == "poly" else 2)
 
     def of(self, rows: Rows) -> Rows:
         """Replace each row's terms by its kernel with each of the points."""
         return Rows(self.products(rows.to_dense()), one=float(self.one))
 
     def products(self, others: Floats, out: Floats | None = None) -> Floats:
-        """Return the kernel of each of `others` with each of the points."""
+        """Return the kernel of each of `others` with each of the points, counted in units of 1/`one`."""
         if self.kernel.name == "rbf" and len(self.points):
             # Clipped below too, as results that underflow take a hundred times longer.
             exponents = self._exponents(others)
@@ -45,7 +45,7 @@ class Support:
         products = product(others, self.points.T)
         if self.kernel.name == "linear":
             return products
-        return np.asarray(np.power(products + float(self._one**2), self.kernel.degree, out=out))
+        return np.asarray(np.power(products + float(self._denominator**2), self.kernel.degree, out=out))
 
     @cached_property
     def _centred(self) -> tuple[Floats, Floats, Floats, float]:
@@ -80,7 +80,7 @@ def empty_gram(points: Floats) -> Gram:
 
 def fill(gram: Gram, support: Support, rows: Ints) -> None:
     """Work out these rows' kernel with all the others."""
-    firsts, next_line = np.unique(gram.first_duplicate[rows], return_counts=True)[0], gram.lines.max() + 1
+    firsts, next_line = sorted(set(gram.first_duplicate[rows].tolist())), gram.lines.max() + 1
     support.products(support.points[firsts], out=gram.products[next_line : next_line + len(firsts)])
     gram.lines[firsts] = np.arange(len(firsts)) + next_line
     gram.lines[:] = gram.lines[gram.first_duplicate]

@@ -9,6 +9,7 @@ from perceptron_repl.learn.task import BIAS, NONE, Task, class_of
 
 AS_GIVEN, FIRST_MISTAKE, RANDOM_MISTAKE = range(3)  # how a step picks its row
 NO_DECAY, BY_EPOCH, BY_UPDATE = range(3)  # how the rate falls
+_ROW, _RIVAL, _PREDICTED, _UPDATED = range(4)  # the columns of `Record.facts`
 _CACHE_LINE = 8  # floats
 
 
@@ -51,7 +52,7 @@ class Record(NamedTuple):
 
 def advance_plainly(task: Task, plan: Plan, state: State, record: Record) -> tuple[int, ...]:
     """Do what `advance` does when there is no pocket, batch, decay, kernel, picking of mistakes or record."""
-    # Compiled, each call is a copy without the work that its conditions rule out.
+    # Do not merge these calls: compiled, each is a copy without the work that its conditions rule out.
     if task.rows.sparse.width or task.rows.leaf_count or len(task.gram.lines) or task.first_alpha != NONE:
         return take_steps(task, plan, state)
     if len(state.weights) != 1:
@@ -72,11 +73,11 @@ def take_steps(task: Task, plan: Plan, state: State) -> tuple[int, ...]:
     next_look = first_look(plan, state)
     for turn in range(len(plan.visits)):
         row = visit(task, plan, turn)
-        mistaken = rule.step(task, weights, weights, row, plan.rate)
+        vector_count = rule.step(task, weights, weights, row, plan.rate)
         step += 1
-        if mistaken:
+        if vector_count:
             if len(lag):
-                rule.correct(task, lag, row, plan.rate * (step - 1.0), mistaken)
+                rule.correct(task, lag, row, plan.rate * (step - 1.0), vector_count)
             updates, last_update, next_look = updates + 1, step, step + plan.patience
             if updates == plan.most_updates:
                 break
@@ -101,7 +102,7 @@ def advance(task: Task, plan: Plan, state: State, record: Record) -> tuple[int, 
             row = pick_mistake(task, weights, plan.pick, visit(task, plan, turn))
             if row == NONE:
                 break
-        if len(task.gram.lines) and task.gram.lines[row] == NONE and errs_on(task, weights, row):
+        if len(task.gram.lines) and task.gram.lines[row] == NONE and count_updates(task, weights, row):
             wanted = row
             break
         if plan.decay != NO_DECAY:
@@ -109,14 +110,14 @@ def advance(task: Task, plan: Plan, state: State, record: Record) -> tuple[int, 
         if len(record.facts):
             record_step(task, weights, record, turn, row, rate)
 
-        mistaken = rule.step(task, weights, pending if is_batch else weights, row, rate)
+        vector_count = rule.step(task, weights, pending if is_batch else weights, row, rate)
         step += 1
-        last_mistake = step if mistaken else last_mistake
+        last_mistake = step if vector_count else last_mistake
         if last_mistake > last_update and (not is_batch or step % len(task.labels) == 0):
             if is_batch:
                 take_batch(weights, pending, lag, step - 1.0)
             elif len(lag):
-                rule.correct(task, lag, row, rate * (step - 1.0), mistaken)
+                rule.correct(task, lag, row, rate * (step - 1.0), vector_count)
             if len(pocket):
                 pocket_mistakes = pocket_if_better(task, weights, pocket, pocket_mistakes)
             if len(record.facts):
@@ -168,14 +169,14 @@ def first_look(plan: Plan, state: State) -> int:
     return state.step + plan.patience - (state.step - state.last_update) % plan.patience
 
 
-def errs_on(task: Task, weights: Floats, row: int) -> int:
-    """Judge a row. The rarer paths share this one compiled copy of `rule.judge`."""
+def count_updates(task: Task, weights: Floats, row: int) -> int:
+    """Count the vectors that a row calls on to update. The rarer paths share this copy of `rule.judge`."""
     return rule.judge(task, weights, row)
 
 
 def first_mistake(task: Task, weights: Floats) -> int:
     for row in range(len(task.labels)):
-        if errs_on(task, weights, row):
+        if count_updates(task, weights, row):
             return row
     return NONE
 
@@ -186,7 +187,7 @@ def pick_mistake(task: Task, weights: Floats, pick: int, draw: int) -> int:
         return row
     # Try random rows until one is a mistake. Lehmer's generator reaches every row, so this ends.
     draw = draw % 2147483646 + 1
-    while not errs_on(task, weights, draw % len(task.labels)):
+    while not count_updates(task, weights, draw % len(task.labels)):
         draw = draw * 48271 % 2147483647
     return draw % len(task.labels)
 
@@ -201,7 +202,7 @@ def take_batch(weights: Floats, pending: Floats, lag: Floats, steps_before: floa
 def pocket_if_better(task: Task, weights: Floats, pocket: Floats, pocket_mistakes: int) -> int:
     mistakes = 0
     for row in range(len(task.labels)):
-        mistakes += min(errs_on(task, weights, row), 1)
+        mistakes += min(count_updates(task, weights, row), 1)
         if mistakes >= pocket_mistakes:
             return pocket_mistakes
     copy(weights, pocket)
@@ -215,25 +216,33 @@ def copy(weights: Floats, target: Floats) -> None:
 
 
 def record_step(task: Task, weights: Floats, record: Record, turn: int, row: int, rate: float) -> None:
-    """Record a step before it is taken. Its scores are added up exactly, so compiling changes no digit."""
+    """Record a step before it is taken."""
     label, predicted = class_of(task, row), rule.predict(task, weights, row)
     if len(weights) == 1:
-        rival, score = 1 - label, exact.exact_lead(task, weights, row, 0, NONE, 0.0)
+        rival, score = 1 - label, recorded_lead(task, weights, row, 0, NONE)
         lead = rule.y_for(task, row, 1) * score
     else:
         rival = predicted if predicted != label else rule.best_class(task, weights, row, label)
-        score = exact.exact_lead(task, weights, row, predicted, NONE, 0.0)
-        lead = exact.exact_lead(task, weights, row, label, rival, 0.0)
+        score = recorded_lead(task, weights, row, predicted, NONE)
+        lead = recorded_lead(task, weights, row, label, rival)
     facts, figures = record.facts[turn], record.figures[turn]
-    facts[0], facts[1], facts[2] = row, rival, predicted
+    facts[_ROW], facts[_RIVAL], facts[_PREDICTED] = row, rival, predicted
     figures[0], figures[1], figures[2] = lead, score, rate
-    for place in range(errs_on(task, weights, row)):
-        vector = task.mistaken[place]
+    for place in range(count_updates(task, weights, row)):
+        vector = task.to_update[place]
         record.signs[turn, vector] = rule.y_for(task, row, vector if len(weights) > 1 else 1)
 
 
+def recorded_lead(task: Task, weights: Floats, row: int, own: int, rival: int) -> float:
+    """Return one vector's score less another's. Compiling must change no digit of one that is rounded."""
+    if task.error_bound:
+        return exact.exact_lead(task, weights, row, own, rival, 0.0)
+    of_rival = 0.0 if rival == NONE else rule.score(weights[rival], task.rows, row)
+    return float(rule.score(weights[own], task.rows, row) - of_rival)
+
+
 def record_update(task: Task, weights: Floats, record: Record, turn: int, update: int) -> None:
-    record.facts[turn, 3], row, target = 1, record.facts[turn, 0], record.weights[update]
+    record.facts[turn, _UPDATED], row, target = 1, record.facts[turn, _ROW], record.weights[update]
     if target.shape == weights.shape:
         copy(weights, target)
         return

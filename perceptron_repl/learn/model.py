@@ -82,7 +82,7 @@ class Model:
         if self.inputs.layer:
             return None
         scaling, encoder = self.inputs.scaling, self.schema.encoder
-        planes = scaling.undo(self.coefficients) if scaling else self.coefficients
+        planes = scaling.to_own_terms(self.coefficients) if scaling else self.coefficients
         return planes.take(np.append(encoder.column_of_term, -1), 1) if encoder.sparse else planes
 
     @property
@@ -131,7 +131,7 @@ class Model:
             sizes = np.abs(counted if task.error_bound < _SURELY_FINITE else finite(counted))
             # Floats decide for most rows. Those too near a tie go through the rule one by one.
             if vectors == 1:
-                classes[piece] = counted[:, 0] >= 0 if self.tie > 0 else counted[:, 0] > 0
+                classes[piece] = rule.is_positive(counted[:, 0], self.tie)
                 is_near = sizes[:, 0] < task.error_bound
             else:
                 classes[piece] = winners = counted.argmax(axis=1)
@@ -164,7 +164,7 @@ class Model:
     def _task(self, rows: Rows, labels: Ints) -> Task:
         margin, length = self._margin_and_length
         bound = exact.error_bound(length, rows.length_bound(), self.weights.shape[1], self.noise)
-        task = task_for(rows, labels, len(self.weights), self.settings, margin, self.noise)
+        task = new_task(rows, labels, len(self.weights), self.settings, margin, self.noise)
         return task._replace(error_bound=bound)
 
 
@@ -182,7 +182,7 @@ class Outcome(NamedTuple):
     test_wrong: int | None = None
 
 
-def task_for(
+def new_task(
     rows: Rows,
     labels: Ints,
     vectors: int,
@@ -202,7 +202,7 @@ def task_for(
         tie=TIES[settings.tie],
         multiclass=MULTICLASS[settings.multiclass],
         scores=np.empty(vectors),
-        mistaken=np.zeros(vectors, np.int64),
+        to_update=np.zeros(vectors, np.int64),
         noise=noise,
         gram=gram,
     )
@@ -229,7 +229,7 @@ def verdict_of(task: Task, weights: Floats) -> Verdict:
         return Verdict(rows, *_count_errors(task, weights, 0, rows))
 
     def count(part: int) -> tuple[int, int]:
-        own = task._replace(scores=task.scores.copy(), mistaken=task.mistaken.copy())
+        own = task._replace(scores=task.scores.copy(), to_update=task.to_update.copy())
         return _count_errors(own, weights, rows * part // parts, rows * (part + 1) // parts)
 
     parts = 2 + cost // (100 * _WORTH_THREADS)  # each is short enough for Ctrl-C to be heard

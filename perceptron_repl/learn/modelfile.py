@@ -192,7 +192,9 @@ def _fields_of(feature: Feature) -> dict[str, Any]:
 
 def _values_of(names: tuple[str, ...]) -> Sequence[Label]:
     """Return the classes as numbers if they all are, and are written as numbers usually are."""
-    numbers = [value for name in names if (value := numerals.to_number(name)) is not None]
+    numbers = [
+        value for name in names if (value := numerals.to_number(name)) is not None and abs(value) < 1e300
+    ]
     if len(set(numbers)) < len(names) or any(name[0] == "0" and name[1:2].isdigit() for name in names):
         return names
     return [int(value) for value in numbers] if all(value.is_integer() for value in numbers) else numbers

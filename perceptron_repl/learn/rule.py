@@ -26,6 +26,11 @@ def is_mistake(beyond_margin: float, wins_ties: bool) -> bool:
     return beyond_margin < 0 or (beyond_margin == 0 and not wins_ties)
 
 
+def is_positive(score: Any, tie: int) -> Any:
+    """Say whether a score, or each of many, predicts the positive one of two classes."""
+    return (score > 0) | ((score == 0) & (tie > 0))
+
+
 def update(task: Task, w: Floats, row: int, rate: float, y: int) -> None:
     add(task, w, row, rate * y)
     w[BIAS] += rate * y * task.bias_input
@@ -33,14 +38,14 @@ def update(task: Task, w: Floats, row: int, rate: float, y: int) -> None:
 
 def step(task: Task, weights: Floats, changed: Floats, row: int, rate: float) -> int:
     """Visit a row, and correct any mistake. `changed` is the weights, unless a batch gathers the updates."""
-    mistaken = judge(task, weights, row)
-    if mistaken:
-        correct(task, changed, row, rate, mistaken)
-    return mistaken
+    vector_count = judge(task, weights, row)
+    if vector_count:
+        correct(task, changed, row, rate, vector_count)
+    return vector_count
 
 
 def judge(task: Task, weights: Floats, row: int) -> int:
-    """Count the vectors that the row calls on to update. Of many, they are listed in `task.mistaken`."""
+    """Count the vectors that the row calls on to update. Of many, they are listed in `task.to_update`."""
     if len(weights) == 1:
         return 1 if on_wrong_side(task, weights, row, 0, y_for(task, row, 1)) else 0
     if task.multiclass == ONE_VS_REST:
@@ -48,13 +53,13 @@ def judge(task: Task, weights: Floats, row: int) -> int:
     return judge_rivals(task, weights, row)
 
 
-def correct(task: Task, weights: Floats, row: int, rate: float, mistaken: int) -> None:
+def correct(task: Task, weights: Floats, row: int, rate: float, vector_count: int) -> None:
     """Update the vectors that `judge` has just counted."""
     if len(weights) == 1:
         update(task, weights[0], row, rate, y_for(task, row, 1))
     else:
-        for place in range(mistaken):
-            vector = task.mistaken[place]
+        for place in range(vector_count):
+            vector = task.to_update[place]
             update(task, weights[vector], row, rate, y_for(task, row, vector))
 
 
@@ -76,7 +81,7 @@ def judge_each_class(task: Task, weights: Floats, row: int) -> int:
     count = 0
     for vector in range(len(weights)):
         if on_wrong_side(task, weights, row, vector, y_for(task, row, vector)):
-            task.mistaken[count] = vector
+            task.to_update[count] = vector
             count += 1
     return count
 
@@ -87,11 +92,11 @@ def judge_rivals(task: Task, weights: Floats, row: int) -> int:
     best = best_class(task, weights, row, own)
     if not fails_to_lead(task, weights, row, own, best):
         return 0
-    task.mistaken[0], task.mistaken[1], count = own, best, 2
+    task.to_update[0], task.to_update[1], count = own, best, 2
     if task.multiclass == ALL_RIVALS:
         for rival in range(len(weights)):
             if rival != own and rival != best and fails_to_lead(task, weights, row, own, rival):
-                task.mistaken[count] = rival
+                task.to_update[count] = rival
                 count += 1
     return count
 
@@ -102,11 +107,11 @@ def fails_to_lead(task: Task, weights: Floats, row: int, own: int, rival: int) -
     return is_mistake(beyond_margin, task.tie * (own - rival) > 0 and not task.margin)
 
 
-def best_class(task: Task, weights: Floats, row: int, but: int) -> int:
-    """Put each class's score in `task.scores`, and return the highest-scoring class other than `but`."""
+def best_class(task: Task, weights: Floats, row: int, excluded: int) -> int:
+    """Put each class's score in `task.scores`, and return the best class but the excluded one."""
     for vector in range(len(weights)):
         task.scores[vector] = score(weights[vector], task.rows, row)
-    return exact.highest(task, weights, row, but)
+    return exact.highest(task, weights, row, excluded)
 
 
 def predict(task: Task, weights: Floats, row: int) -> int:
@@ -114,4 +119,4 @@ def predict(task: Task, weights: Floats, row: int) -> int:
     if len(weights) > 1:
         return best_class(task, weights, row, NONE)
     side = exact.compare(task, weights, row, 0, NONE, score(weights[0], task.rows, row), 0.0)
-    return int(side > 0 or (side == 0 and task.tie > 0))
+    return int(is_positive(side, task.tie))

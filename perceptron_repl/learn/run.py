@@ -187,7 +187,7 @@ class Run:
     def outcome(self) -> Outcome:
         state = self.state
         if self._judged is None or self._judged[0] is not state:
-            model, verdict = self.form.judged(*self.kept_at(state))
+            model, verdict = self.form.model_and_verdict(*self.kept_at(state))
             settings, epoch = self.settings._replace(seed=self.seed), self.epoch_of(state.last_update)
             alpha = self.form.alpha(state.weights)
             tested = len(self.data.test or ()), self.test_wrong_at(state)

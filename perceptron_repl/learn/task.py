@@ -22,6 +22,10 @@ class Noise(NamedTuple):
     weight: float = 0.0
     value: float = 0.0
 
+    def summed(self, steps: int) -> "Noise":
+        """Return the noise in the sum of the weights of so many steps."""
+        return Noise(self.weight * steps, self.value)
+
 
 class Gram(NamedTuple):
     """The kernel of each row that has updated so far with every row.
@@ -44,7 +48,7 @@ class Task(NamedTuple):
     tie: int  # equal scores go to the last class (1), the first (-1), or the first but are a mistake (0)
     multiclass: int
     scores: Floats  # room for each class's score
-    mistaken: Ints  # room to list the vectors that a row calls on to update
+    to_update: Ints  # room to list the vectors that a row calls on to update
     noise: Noise
     error_bound: float = 0.0  # rounding cannot have moved a score by more than this
     first_alpha: int = NONE  # where alpha starts in a vector, in the dual form
@@ -56,7 +60,7 @@ def class_of(task: Task, row: int) -> int:
 
 
 def dot(w: Floats, rows: Rows, row: int | None) -> Any:
-    """Return w·x for one row or, given None, for every row at once."""
+    """Return w·x for one row or, given None, for every row at once. Compiled, it is just `dot_row`."""
     return rows @ w if row is None else dot_row(w, rows, row)
 
 

@@ -99,7 +99,7 @@ def _cells_in(sparse: Sparse, span: slice, first_column: int) -> tuple[Ints, Int
 
 def _cuts(values: Floats, chosen: Floats) -> Floats:
     """Put each cut halfway from a value to the next one up. Above the greatest it would part no rows."""
-    distinct = np.unique(values, return_counts=True)[0]
+    distinct = np.unique(values)
     upper = np.minimum(distinct.searchsorted(chosen, "right"), len(distinct) - 1)
     return np.asarray((distinct[np.maximum(upper - 1, 0)] + distinct[upper]) / 2)
 

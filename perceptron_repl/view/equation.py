@@ -210,7 +210,8 @@ def _table(
 def _alphas(outcome: Outcome) -> list[str]:
     if outcome.alpha is None:
         return []
-    fractions, lines = outcome.model.in_fractions, []
+    fractions, keep = outcome.model.in_fractions, outcome.settings.keep
+    lines = [f"The {keep} is kept, but alpha is that of the last step."] * (keep != "last")
     for owner, alpha in zip(_owners(outcome.model)[:8], outcome.alpha, strict=False):
         used = [f"row {row + 1}: {number(alpha[row], 6, fractions)}" for row in np.flatnonzero(alpha)]
         if len(alpha) <= 20:

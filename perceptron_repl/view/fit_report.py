@@ -11,7 +11,7 @@ from perceptron_repl.view import answers
 from perceptron_repl.view.text import percent
 from perceptron_repl.wording import counted, listing
 
-_LEAST_ROWS_TO_BALANCE = 10
+_LEAST_ROWS_TO_BALANCE, _LEAST_ROWS_TO_JUDGE = 10, 20
 
 
 def figures(done: Fit) -> list[str]:
@@ -59,6 +59,8 @@ def _how_tested(folds: Folds) -> list[str]:
 
 
 def _what_to_try(held_out: Evaluation, asked: str) -> list[str]:
+    if held_out.rows < _LEAST_ROWS_TO_JUDGE:
+        return [f"{counted(held_out.rows, 'row')} are too few for these figures to say much."]
     sizes = dict(zip(held_out.answers, held_out.counts.sum(axis=1).tolist(), strict=True))
     rare = [
         name for name, size in sizes.items() if _LEAST_ROWS_TO_BALANCE <= size < 0.7 * max(sizes.values())

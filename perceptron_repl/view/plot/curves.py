@@ -75,7 +75,9 @@ def errors(run: Run) -> Figure:
         measures["test"] = lambda state: 100 * (run.test_wrong_at(state) or 0) / len(test)
     if keep != "last":
         measures = {f"{name}, {keep}": measure for name, measure in measures.items()}
-        measures["training, last"] = lambda state: 100 * run.form.judged(state.weights)[1].wrong / rows
+        measures["training, last"] = lambda state: (
+            100 * run.form.model_and_verdict(state.weights)[1].wrong / rows
+        )
     curves = _by_epoch(run, measures)
     name = "error (%)" if test else "training error (%)"
     return _figure("epoch", _from_zero(name, *(ys for _, ys in curves.values())), curves)
