@@ -1,6 +1,6 @@
 """Many cells at once, as spans of bytes, so that NumPy does the work that a loop over cells would."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, NamedTuple, TypeAlias
 
@@ -16,7 +16,6 @@ Bytes: TypeAlias = NDArray[np.uint8]
 NEWLINE, SPACE = b"\n "
 _SHORT = 16  # a float holds the digits of so short a number exactly
 _LONG = 64  # longer cells are looked at one by one
-_WORTH_AN_IMPORT = 5000  # cells in a block
 _FIRST_BYTES = np.array([256**count - 1 for count in range(9)], "<u8")
 _POWERS_OF_TEN = np.array([float(10**power) for power in range(_SHORT)])
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # odd, with its bits well spread
@@ -59,11 +58,6 @@ class Cells(NamedTuple):
         sizes = self.sizes.astype(np.min_scalar_type(self.sizes.max(initial=0)))
         return Cells(self.data, self.starts.astype(np.int32), sizes)
 
-    def replaced(self, places: Ints, others: "Cells") -> "Cells":
-        starts, sizes = self.starts.astype(np.intp), self.sizes.astype(np.intp)
-        starts[places], sizes[places] = others.starts + len(self.data), others.sizes
-        return Cells(np.concatenate([self.data, others.data]), starts, sizes)
-
     def stripped(self) -> "Cells":
         """Return the cells without the spaces that line them up."""
         starts, sizes = self.starts, self.sizes
@@ -75,18 +69,17 @@ class Cells(NamedTuple):
             starts, sizes = starts + leads, sizes - leads - trails
         return Cells(self.data, starts, sizes)
 
-    def joined(self, partings: Any = NEWLINE) -> bytes:
-        """Return the cells in order, each followed by a byte: one for all, or one for each column."""
+    def texts(self) -> list[str]:
+        """Return a string for each cell of a list or, of rows, for each row with commas between its cells."""
         sizes = self.sizes.ravel().astype(np.intp) + 1
         ends = np.cumsum(sizes)
         places = np.repeat(self.starts.ravel() - (ends - sizes), sizes)
         places += np.arange(len(places))
-        text = self.data.take(places)
-        text[ends.reshape(self.sizes.shape) - 1] = partings
-        return text.tobytes()
-
-    def texts(self) -> list[str]:
-        return self.joined().decode().split("\n")[:-1]
+        lines = self.data.take(places)
+        cells_in_line = self.sizes.shape[1] if self.sizes.ndim > 1 else 1
+        lines[ends - 1] = ord(",")
+        lines[ends[cells_in_line - 1 :: cells_in_line] - 1] = NEWLINE
+        return lines.tobytes().decode().split("\n")[:-1]
 
     def _words(self, count: int) -> NDArray[np.uint64]:
         """Return a column for each cell: its first `count` words of eight bytes, with zeros past its end."""
@@ -142,7 +135,7 @@ class Cells(NamedTuple):
         texts = np.frombuffer(letters.tobytes().translate(plain.tobytes()), f"S{letters.shape[1]}")
         values, may_be_number = np.full(len(texts), np.nan), np.strings.find(texts, b"x") < 0
         with suppress(ValueError), np.errstate(all="ignore"):  # a date, say: then all are left for words
-            values[may_be_number] = _floats(texts[may_be_number])
+            values[may_be_number] = texts[may_be_number].astype(float)
         return np.where(np.abs(values) <= MAX_MAGNITUDE, values, np.nan)
 
     def duplicates(self) -> Ints:
@@ -172,25 +165,6 @@ def spell(value: float, form: int) -> str:
         return numerals.exact(value)
     whole, point, fraction = f"{value + 0.0:.{decimals}f}".partition(".")
     return ("+" + whole if lead == 1 else whole.zfill(lead)) + point + fraction
-
-
-def side_by_side(blocks: Sequence[Cells]) -> Cells:
-    """Join blocks that have the same number of rows."""
-    offsets = np.cumsum([0, *(len(block.data) for block in blocks)])
-    starts = np.hstack([block.starts + offset for block, offset in zip(blocks, offsets, strict=False)])
-    return Cells(
-        np.concatenate([block.data for block in blocks]), starts, np.hstack([block.sizes for block in blocks])
-    )
-
-
-def _floats(texts: NDArray[np.bytes_]) -> Any:
-    """Read floats. Most are spelled as JSON spells them, and its reader is several times faster."""
-    if len(texts) > _WORTH_AN_IMPORT:
-        import msgspec
-
-        with suppress(msgspec.DecodeError):
-            return msgspec.json.decode(b"[%b]" % b",".join(texts.tolist()), type=list[float])
-    return texts.astype(float)
 
 
 def _whole(digits: Any, scales: Any) -> Any:

@@ -25,9 +25,9 @@ def numbers(values: Floats) -> list[str]:
     return joined.replace(".0\n", "\n").replace("nan", "").split("\n")[:-1]
 
 
-def computed(values: Floats) -> list[str]:
+def computed(values: Floats, form: str = "%.12g") -> list[str]:
     """Write numbers without the noise in their last digits."""
-    joined = "%.12g\n" * len(values) % tuple((values + 0.0).tolist())
+    joined = f"{form}\n" * len(values) % tuple((values + 0.0).tolist())
     return joined.replace("nan", "").split("\n")[:-1]
 
 

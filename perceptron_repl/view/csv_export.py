@@ -1,21 +1,24 @@
 """Data and predictions as CSV."""
 
+import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 
 from perceptron_repl import progress
-from perceptron_repl.data.arrays import Floats, Ints, Mask, pieces
+from perceptron_repl.data.arrays import Floats, Ints, pieces
 from perceptron_repl.data.dataset import Dataset
 from perceptron_repl.data.features import Feature, Flag, Number, SparseNumbers
-from perceptron_repl.tables.cells import NEWLINE, Cells, side_by_side
-from perceptron_repl.tables.column import NO_WORD, SparseColumn
+from perceptron_repl.tables.cells import Cells
+from perceptron_repl.tables.column import NO_WORD, Column, SparseColumn
 from perceptron_repl.tables.notation import cleaned
 from perceptron_repl.tables.table import Table
 from perceptron_repl.view import csv_cells
 
 _OWN_HEADS = ("row", "predicted", "score")
+_MAY_BE_UNSAFE = re.compile(r"""^[-=+@']|[,;"]|[^ -~]""")  # a formula, a delimiter, or not plain ASCII
 
 
 def data_sheet(data: Dataset) -> Iterator[str]:
@@ -54,7 +57,7 @@ class PredictionSheet:
         self.others = [c for c in others if c not in features and (first[c].filled or first.has_more)]
         features = {at: name for at, name in features.items() if not isinstance(first[at], SparseColumn)}
         self.features, self.rows = list(features), 0
-        self.names = Cells.of([*map(csv_cells.text, answers), ""])
+        self.answers = answers
         own = [*_OWN_HEADS, *(f"p_{answer}" for answer in answers if with_probabilities)]
         carried = csv_cells.distinct([*map(first.title, self.others), *features.values()], own)
         self.heads = [own[0], *carried, *own[1:]]
@@ -63,30 +66,34 @@ class PredictionSheet:
         """Yield the lines for the next part of the file. A pick of -1 is no answer."""
         if not self.rows:
             yield csv_cells.header(*self.heads)
-        partings = [ord(",")] * (len(self.heads) - 1) + [NEWLINE]
-        numbers = range(self.rows + 1, self.rows + len(table) + 1)
-        for rows, cells in _blocks(table):
-            parts = [
-                Cells.of(map(str, numbers[rows])).shaped(-1, 1),
-                *_carried(table, rows, cells, self.others, self.features),
-                self.names.pick(picks[rows, None]),
-                Cells.of(csv_cells.computed(scores[rows])).shaped(-1, 1),
-            ]
-            if probabilities is not None:
-                parts.append(_shares(probabilities[rows], picks[rows] >= 0))
-            yield side_by_side(parts).joined(partings).decode()
+        for rows, written in _blocks(table):
+            numbers = range(self.rows + rows.start + 1, self.rows + rows.stop + 1)
+            shares = () if probabilities is None else probabilities[rows].T
+            yield csv_cells.lines(
+                list(map(str, numbers)),
+                *self._carried(table, rows, written),
+                csv_cells.names([*self.answers, ""], picks[rows].tolist()),
+                csv_cells.computed(scores[rows]),
+                *(csv_cells.computed(column, "%.6f") for column in shares),
+            )
         self.rows += len(table)
 
+    def _carried(self, table: Table, rows: slice, written: Cells | None) -> Iterator[list[str]]:
+        """Yield the file's own columns as they were written, but give the features decimal points."""
+        has_plain_numbers = table.notation.decimal == "." and not table.notation.has_thousands
 
-def _shares(shares: Floats, is_answered: Mask) -> Cells:
-    """Write numbers from 0 to 1 with six decimals, digit by digit: far faster than formatting each."""
-    millionths = np.rint(np.nan_to_num(shares.ravel()) * 1e6).astype(np.int32)
-    letters = np.full((len(millionths), 9), ord("."), np.uint8)  # the last byte parts the cells
-    for place in (7, 6, 5, 4, 3, 2, 0):
-        millionths, digit = np.divmod(millionths, 10)
-        letters[:, place] = digit + ord("0")
-    sizes = np.broadcast_to(8 * is_answered[:, None], shares.shape)
-    return Cells(letters.ravel(), 9 * np.arange(shares.size).reshape(shares.shape), sizes)
+        def is_safe(place: int) -> bool:
+            return has_plain_numbers and not table[place].words and not table[place].marks
+
+        for are_safe, places in groupby(self.others + self.features, is_safe):
+            if written is not None and are_safe:  # neighbouring columns of numbers are copied as one
+                yield written.pick(np.s_[:, list(places)]).texts()
+                continue
+            for place in places:
+                if written is None or (place in self.features and not has_plain_numbers):
+                    yield _rewritten(table[place], rows)
+                else:
+                    yield _made_safe(written.pick(np.s_[:, place]).texts())
 
 
 def _blocks(table: Table) -> list[tuple[slice, Cells | None]]:
@@ -99,42 +106,14 @@ def _blocks(table: Table) -> list[tuple[slice, Cells | None]]:
     return [(slice(first, end), cells.pick(slice(end - first))) for first, end, cells in runs if end > first]
 
 
-def _carried(
-    table: Table, rows: slice, cells: Cells | None, others: list[int], features: list[int]
-) -> list[Cells]:
-    """Copy the cells, which is far faster than writing numbers anew; but give features decimal points."""
-    if cells is None:
-        return [_rewritten(table, rows, others + features)] if others or features else []
-    cells = _made_safe(cells, np.array([bool(column.words or column.marks) for column in table.columns]))
-    if table.notation.decimal == "." and not table.notation.has_thousands:
-        return [cells.pick(np.s_[:, others + features])]
-    return [cells.pick(np.s_[:, others]), _rewritten(table, rows, features)]
+def _rewritten(column: Column, rows: slice) -> list[str]:
+    numbers, codes = csv_cells.numbers(column.numbers[rows]), column.codes[rows].tolist()
+    return [
+        number if code == NO_WORD else csv_cells.text(column.words[code])
+        for number, code in zip(numbers, codes, strict=True)
+    ]
 
 
-def _rewritten(table: Table, rows: slice, places: list[int]) -> Cells:
-    numbers = np.array([table[place].numbers[rows] for place in places])
-    texts = np.full(numbers.shape, "0", object)  # most cells of a sparse file
-    texts[numbers != 0] = csv_cells.numbers(numbers[numbers != 0])
-    for cells, column in zip(texts, map(table.columns.__getitem__, places), strict=True):
-        if column.words:
-            codes = column.codes[rows]
-            cells[codes != NO_WORD] = [csv_cells.text(column.words[code]) for code in codes[codes != NO_WORD]]
-    return Cells.of(texts.T.ravel().tolist()).shaped(-1, len(places))
-
-
-def _made_safe(block: Cells, has_text: Mask) -> Cells:
-    """Apply `csv_cells.text` to the few cells that it might change. `has_text` is by column."""
-    cells, data = block.shaped(-1), block.data
-    is_special = (data < ord(" ")) | (data > ord("~"))
-    is_special |= (data == ord(",")) | (data == ord(";")) | (data == ord('"'))
-    is_special[cells.starts + cells.sizes] = False  # what parts the cells
-    is_special[cells.starts[-1] + cells.sizes[-1] :] = False
-    first = data.take(cells.starts)
-    is_suspect = np.logical_or.reduce([first == mark for mark in b"=+@'"])
-    signed = np.flatnonzero((first == ord("-")).reshape(block.starts.shape) & has_text)
-    is_suspect[signed] = np.isnan(cells.pick(signed).numbers(".")[0])
-    is_suspect[np.searchsorted(cells.starts, np.flatnonzero(is_special), "right") - 1] = True
-    suspects = np.flatnonzero(is_suspect)
-    texts = cells.pick(suspects).texts()
-    safe = {text: csv_cells.text(cleaned(text)) for text in set(texts)}
-    return cells.replaced(suspects, Cells.of(map(safe.__getitem__, texts))).shaped(*block.starts.shape)
+def _made_safe(cells: list[str]) -> list[str]:
+    safe = {cell: csv_cells.text(cleaned(cell)) for cell in set(cells) if _MAY_BE_UNSAFE.search(cell)}
+    return [safe.get(cell, cell) for cell in cells] if safe else cells

@@ -60,7 +60,7 @@ def test_rows_are_parted_as_the_csv_module_wrote_them(quoting):
     ]
     csv.writer(text, quoting=quoting, lineterminator="\n").writerows(rows)
     cells = regular_rows(text.getvalue().encode(), ",", 3)
-    assert cells.texts() == [cell for row in rows for cell in row]
+    assert cells.shaped(-1).texts() == [cell for row in rows for cell in row]
 
 
 @pytest.mark.parametrize("text", ["1,2\n3\n", "1,2,3\n4\n", '1,a"b\n2,c"d\n', '1,"a\n2,b"\n', "1,2\n\n3,4\n"])
