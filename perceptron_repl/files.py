@@ -6,6 +6,7 @@ import re
 import stat
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from perceptron_repl.errors import PerceptronError
@@ -31,9 +32,8 @@ def looks_like_json(name: str) -> bool:
     with open(path, "rb") as file:
         start = file.read(1 << 16).lstrip(b"\xef\xbb\xbf \t\r\n")
     holds_records = re.match(rb"\[\s*\{|\{.*\}\s*\n\s*\{", start)
-    return not holds_records and (
-        name.lower().endswith(".json") or bool(re.match(rb'\{\s*"[^"]*"\s*:', start))
-    )
+    starts_as_object = re.match(rb'\{\s*"[^"]*"\s*:', start)
+    return not holds_records and (name.lower().endswith(".json") or bool(starts_as_object))
 
 
 def state_folder() -> Path:
@@ -46,16 +46,12 @@ def open_descriptor(name: Name) -> int | None:
     if name == STANDARD_OUTPUT:
         return 1
     folder, last = os.path.split(os.path.abspath(name))
-    if (
-        folder in ("/dev/fd", "/proc/self/fd") and last.isdecimal() and len(last) < 10
-    ):  # a longer one is no C int
+    if folder in ("/dev/fd", "/proc/self/fd") and re.fullmatch(r"\d{1,9}", last):  # more would be no C int
         return int(last)
     for descriptor in (1, 2):
-        try:
+        with suppress(OSError):
             if os.path.islink(name) and os.path.samestat(os.stat(name), os.fstat(descriptor)):
                 return descriptor
-        except OSError:
-            continue
     return None
 
 

@@ -47,7 +47,7 @@ def learn_from(X: Any) -> tuple[Encoder, Values]:
             return Encoder((SparseNumbers.named(matrix.width),)), _sparse_values(matrix)
         X = X.toarray()
     cells, names = _cells(X), column_names(X)
-    if not names and (clean := _clean(cells)):
+    if not names and (clean := _clean_numbers(cells)):
         return of_numbers(cells.shape[1]), clean
     if names and len(set(names)) < len(names):
         raise PerceptronError("X has two columns of one name. Rename one.")
@@ -88,17 +88,12 @@ def read_like(X: Any, encoder: Encoder, named: bool) -> Values:
     cells = _cells(X)
     _check_width(cells.shape[1], len(encoder.features), encoder)
     is_plain = set(map(type, encoder.features)) == {Number}
-    if is_plain and (clean := _clean(cells)):
+    if is_plain and (clean := _clean_numbers(cells)):
         return clean
     # A model may have been told that NA is a value.
-    notation = Notation(
-        gap_marks=GAP_MARKS - {value.lower() for each in encoder.categories.values() for value in each}
-    )
-    columns = _table(cells, encoder.names, notation).columns
-    typed = [
-        kinds.read_as(feature, column, Notation())
-        for feature, column in zip(encoder.features, columns, strict=True)
-    ]
+    known = {value.lower() for values in encoder.categories.values() for value in values}
+    columns = _table(cells, encoder.names, Notation(gap_marks=GAP_MARKS - known)).columns
+    typed = [kinds.read_as(*pair, Notation()) for pair in zip(encoder.features, columns, strict=True)]
     values = kinds.values_of(_checked(typed), encoder)
     if (lacking := kinds.lacking_rows(values, encoder)).any():
         raise PerceptronError(f"Row {lacking.argmax()} of X has NaN, and this model fills no gaps.")
@@ -107,9 +102,8 @@ def read_like(X: Any, encoder: Encoder, named: bool) -> Values:
 
 def _selected(frame: Any, names: Sequence[str], wanted: Sequence[str]) -> Any:
     """Return the frame's columns of these names, which as in a file may differ in letter case."""
-    own = dict(zip(map(strings.key, names), frame.columns, strict=True)) | dict(
-        zip(names, frame.columns, strict=True)
-    )
+    own = dict(zip(map(strings.key, names), frame.columns, strict=True))
+    own.update(zip(names, frame.columns, strict=True))  # an exact name wins
     found = [own.get(name, own.get(strings.key(name))) for name in wanted]
     if missing := [name for name, column in zip(wanted, found, strict=True) if column is None]:
         raise PerceptronError(f"X has no column {listing(missing)}.")
@@ -192,8 +186,8 @@ def _is_plain(kind: Any, letters: str) -> bool:
     return isinstance(kind, np.dtype) and kind.kind in letters
 
 
-def _clean(cells: Any) -> Values | None:
-    """Clear nearly all arrays in one fast pass: the sum of squares is small only if every value is."""
+def _clean_numbers(cells: Any) -> Values | None:
+    """Return an array's values if all are finite and within the limit, which their sum of squares shows."""
     if type(cells) is not np.ndarray or cells.dtype.kind not in "fiub":
         return None
     values = Values(cells.astype(float, order="C", copy=False))
@@ -225,7 +219,7 @@ def _table(cells: Any, names: Sequence[str], notation: Notation = Notation()) ->
 def _column(values: Any, gaps: Any, name: str, notation: Notation) -> Column:
     if values.dtype.kind in "fiumM":
         numbers = np.where(gaps, np.nan, values.astype(float, copy=False))
-        return Column.of(numbers, None, declared=DATE if values.dtype.kind in "mM" else None)
+        return Column.of_numbers(numbers, declared=DATE if values.dtype.kind in "mM" else None)
     cells = (np.where(gaps, np.array(None), values) if gaps.any() else values).tolist()
     try:
         places = dict(zip(dict.fromkeys(cells), count()))

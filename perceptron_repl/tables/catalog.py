@@ -17,12 +17,12 @@ from perceptron_repl.tables.table import Table
 from perceptron_repl.wording import suggestion
 
 
-class Taker(Protocol):
+class PartReader(Protocol):
     def add(self, part: Table, /) -> None: ...
 
 
 T = TypeVar("T")
-TakerT = TypeVar("TakerT", bound=Taker)
+PartReaderT = TypeVar("PartReaderT", bound=PartReader)
 _QUICK_BYTES = 1_000_000  # a file that is read in a moment
 
 BUNDLED = {
@@ -48,17 +48,15 @@ def locate(source: str, hint: str | None = None) -> Path:
     path = os.path.expanduser(source)
     if os.path.exists(path):
         return Path(path) if Path(path).is_fifo() else files.existing(source)
-    return files.existing(
-        source, hint or suggestion(source, BUNDLED, "Check the name; `datasets` lists bundled sets.")
-    )
+    hint = hint or suggestion(source, BUNDLED, "Check the name; `datasets` lists bundled sets.")
+    return files.existing(source, hint)
 
 
 def load(source: str, **options: str) -> Dataset:
     def read(path: Path, options: Options) -> Dataset:
         # The table is let go before the rows are encoded, so that the two are never in memory together.
-        schema, values, codes, skipped, notes, is_dated = load_table(
-            read_table(path, Request(options)), options
-        )
+        loaded = load_table(read_table(path, Request(options)), options)
+        schema, values, codes, skipped, notes, is_dated = loaded
         if source in BUNDLED:  # nothing was guessed of its label or its form
             return dataset_of(source, schema, values, codes, skipped=skipped, notes=notes[1:-1])
         details = {"skipped": skipped, "notes": notes, "private": len(values), "is_dated": is_dated}
@@ -86,17 +84,17 @@ def read_in_parts(
     source: str,
     schema: Schema,
     line: str,
-    start: Callable[[Options], TakerT],
+    start: Callable[[Options], PartReaderT],
     keeps_text: bool,
     given: Mapping[str, str],
-) -> TakerT:
+) -> PartReaderT:
     """Hand a second file, part by part, to what `start` makes. Trying an answer starts again."""
 
-    def read(path: Path, options: Options) -> TakerT:
+    def read(path: Path, options: Options) -> PartReaderT:
         options = _as_in_training(options, schema)
-        taker = start(options)
-        taker.add(read_table(path, Request(options, schema, keeps_text, take_part=taker.add)))
-        return taker
+        reader = start(options)
+        reader.add(read_table(path, Request(options, schema, keeps_text, take_part=reader.add)))
+        return reader
 
     return _read(source, line, given, read)
 
@@ -114,7 +112,7 @@ def _name(path: Path) -> str:
 
 
 def _is_file(path: Path) -> bool:
-    """Say whether it can be read again, which a pipe cannot."""
+    """Say whether the path can be read again, which a pipe cannot."""
     return path is not STANDARD_INPUT and path.is_file()
 
 
@@ -132,17 +130,21 @@ def _read(source: str, line: str, given: Mapping[str, str], read: Callable[[Path
     except AmbiguousInput as ambiguous:
         answers, also = [{**given, **answer} for answer in ambiguous.answers], ""
         if answers and _is_file(path) and path.stat().st_size <= _QUICK_BYTES:
-            tried = [_tried(answer, lambda options: read(path, options)) for answer in answers]
+            tried = [_try_answer(answer, lambda options: read(path, options)) for answer in answers]
             answers, also = [answer for answer, _ in tried if answer is not None], tried[0][1]
         message = strings.printable(f"{_name(path)}: {ambiguous}" + (f" Also: {also}" if also else ""))
-        lines = list(dict.fromkeys(" ".join([line, *map(_typed, each, each.values())]) for each in answers))
+        lines = list(
+            dict.fromkeys(" ".join([line, *map(_as_typed, each, each.values())]) for each in answers)
+        )
         raise (Question(message, lines[:3]) if lines else PerceptronError(message)) from ambiguous
     except PerceptronError as error:
         raise PerceptronError(f"{_name(path)}: {error}") from error
 
 
-def _tried(answer: dict[str, str], read: Callable[[Options], object]) -> tuple[dict[str, str] | None, str]:
-    """Try an answer, with the likeliest to any further questions. Return it if it works, and any obstacle."""
+def _try_answer(
+    answer: dict[str, str], read: Callable[[Options], object]
+) -> tuple[dict[str, str] | None, str]:
+    """Try an answer, adding the likeliest to each further question. Return it, or None, and any error."""
     obstacle = ""
     for _ in Options._fields:
         try:
@@ -157,5 +159,5 @@ def _tried(answer: dict[str, str], read: Callable[[Options], object]) -> tuple[d
     return None, obstacle
 
 
-def _typed(option: str, value: str) -> str:
+def _as_typed(option: str, value: str) -> str:
     return f"--{option}{'=' if value.startswith('--') else ' '}{strings.quoted(value)}"

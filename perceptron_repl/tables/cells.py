@@ -16,9 +16,9 @@ Bytes: TypeAlias = NDArray[np.uint8]
 NEWLINE, SPACE = b"\n "
 _SHORT = 16  # a float holds the digits of so short a number exactly
 _LONG = 64  # longer cells are looked at one by one
-_FIRST_BYTES = np.array([256**count - 1 for count in range(9)], "<u8")
+_BYTE_MASKS = np.array([256**count - 1 for count in range(9)], "<u8")
 _POWERS_OF_TEN = np.array([float(10**power) for power in range(_SHORT)])
-_MIXER = np.uint64(0x9E3779B97F4A7C15)  # odd, with its bits well spread
+_HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # odd, with its bits well spread
 
 
 def as_bytes(text: bytes) -> Bytes:
@@ -27,7 +27,7 @@ def as_bytes(text: bytes) -> Bytes:
 
 
 class Cells(NamedTuple):
-    """`starts` and `sizes` are a list of cells, or rows of them."""
+    """Each cell is a span of `data`. `starts` and `sizes` hold a list of cells, or rows of them."""
 
     data: Bytes  # UTF-8, from `as_bytes`
     starts: Ints
@@ -81,15 +81,15 @@ class Cells(NamedTuple):
         lines[ends[cells_in_line - 1 :: cells_in_line] - 1] = NEWLINE
         return lines.tobytes().decode().split("\n")[:-1]
 
-    def _words(self, count: int) -> NDArray[np.uint64]:
-        """Return a column for each cell: its first `count` words of eight bytes, with zeros past its end."""
+    def _packed(self, count: int) -> NDArray[np.uint64]:
+        """Return a column for each cell: its bytes in `count` 64-bit integers, with zeros past its end."""
         from_each_byte: Any = np.ndarray(len(self.data) - 7, "<u8", self.data.data, strides=(1,))
         offsets = 8 * np.arange(count)[:, None]
-        words: NDArray[np.uint64] = from_each_byte[self.starts + offsets]
-        words &= _FIRST_BYTES.take(self.sizes - offsets, mode="clip")
-        return words
+        packed: NDArray[np.uint64] = from_each_byte[self.starts + offsets]
+        packed &= _BYTE_MASKS.take(self.sizes - offsets, mode="clip")
+        return packed
 
-    def _word_count(self, most_bytes: int) -> int:
+    def _packed_size(self, most_bytes: int) -> int:
         return (min(int(self.sizes.max(initial=1)), most_bytes) + 7) // 8
 
     def numbers(self, decimal: str) -> tuple[Floats, Bytes]:
@@ -106,8 +106,8 @@ class Cells(NamedTuple):
 
     def _short_numbers(self, mark: int) -> tuple[Floats, Bytes]:
         """Read the likes of -12.75 as a whole number over a power of ten, both of which are exact."""
-        count = self._word_count(_SHORT)
-        by_cell = self._words(count).view(np.uint8).reshape(count, -1, 8)
+        count = self._packed_size(_SHORT)
+        by_cell = self._packed(count).view(np.uint8).reshape(count, -1, 8)
         letters = by_cell.transpose(0, 2, 1).copy().reshape(8 * count, -1)  # a row for each position
         digits = letters - ord("0")
         is_digit, is_mark = (digits < 10).view(np.uint8), (letters == mark).view(np.uint8)
@@ -118,37 +118,36 @@ class Cells(NamedTuple):
 
         past_mark = (is_mark * np.arange(1, len(letters) + 1, dtype=np.uint8)[:, None]).sum(0, np.uint8)
         decimals = (known - past_mark) * mark_count
-        values: Floats = _whole(digits * is_digit, 1 + 9 * is_digit) / _POWERS_OF_TEN.take(
-            decimals, mode="clip"
-        )
+        whole = _joined_digits(digits * is_digit, 1 + 9 * is_digit)
+        values: Floats = whole / _POWERS_OF_TEN.take(decimals, mode="clip")
         values *= 1 - 2 * is_negative.view(np.int8)
         values[~is_number] = np.nan
         width = digit_count - decimals
-        lead = width * ((letters[0] == ord("0")) & (width > 1)) + has_plus
-        return values, (lead * np.uint8(16) + decimals) * is_number
+        prefix = width * ((letters[0] == ord("0")) & (width > 1)) + has_plus
+        return values, (prefix * np.uint8(16) + decimals) * is_number
 
     def _long_numbers(self, decimal: str) -> Floats:
         """Read the numbers with many digits or an exponent."""
-        letters = self._words(self._word_count(_LONG)).T.copy().view(np.uint8)
+        letters = self._packed(self._packed_size(_LONG)).T.copy().view(np.uint8)
         plain = np.full(256, ord("x"), np.uint8)  # no number holds an x
         plain[list(f"\0-+eE0123456789{decimal}".encode())] = list(b" -+eE0123456789.")
         texts = np.frombuffer(letters.tobytes().translate(plain.tobytes()), f"S{letters.shape[1]}")
         values, may_be_number = np.full(len(texts), np.nan), np.strings.find(texts, b"x") < 0
-        with suppress(ValueError), np.errstate(all="ignore"):  # a date, say: then all are left for words
+        with suppress(ValueError), np.errstate(all="ignore"):  # a date, say: then all are read one by one
             values[may_be_number] = texts[may_be_number].astype(float)
         return np.where(np.abs(values) <= MAX_MAGNITUDE, values, np.nan)
 
     def duplicates(self) -> Ints:
         """Give each cell the place of one with the same text. Nearly always, equal cells get the same."""
-        words, places = self._words(self._word_count(_LONG)), np.arange(len(self.starts))
+        packed, places = self._packed(self._packed_size(_LONG)), np.arange(len(self.starts))
         hashes = np.zeros(len(places), np.uint64)
-        for word in words:
-            hashes = (hashes ^ (hashes >> 29) ^ word) * _MIXER
+        for part in packed:
+            hashes = (hashes ^ (hashes >> 29) ^ part) * _HASH_MULTIPLIER
         slots = (hashes >> 48).view(np.int64)
         last_in_slot = np.empty(1 << 16, np.intp)
         last_in_slot[slots] = places
         duplicates = last_in_slot.take(slots)
-        is_same = (words == words.take(duplicates, 1)).all(0) & (self.sizes == self.sizes.take(duplicates))
+        is_same = (packed == packed.take(duplicates, 1)).all(0) & (self.sizes == self.sizes.take(duplicates))
         return np.where(is_same & (self.sizes <= _LONG), duplicates, places)
 
 
@@ -160,14 +159,14 @@ def spell(value: float, form: int) -> str:
     >>> [spell(*each) for each in zip(*Cells.of(["007", "3.10", "+1", "1e2"]).numbers("."))]
     ['007', '3.10', '+1', '100']
     """
-    lead, decimals = divmod(int(form), 16)
+    prefix, decimals = divmod(int(form), 16)
     if not form:
         return numerals.exact(value)
     whole, point, fraction = f"{value + 0.0:.{decimals}f}".partition(".")
-    return ("+" + whole if lead == 1 else whole.zfill(lead)) + point + fraction
+    return ("+" + whole if prefix == 1 else whole.zfill(prefix)) + point + fraction
 
 
-def _whole(digits: Any, scales: Any) -> Any:
+def _joined_digits(digits: Any, scales: Any) -> Any:
     """Join neighbouring rows of digits until one is left. A place that holds no digit has a scale of 1."""
     for kind in (np.uint8, np.uint16, np.uint32, np.uint64):  # the narrower, the faster
         if len(digits) > 1:
@@ -195,14 +194,12 @@ def regular_rows(text: bytes, delimiter: str, width: int, quote: str = '"') -> C
     data = as_bytes(squeezed(text) if delimiter == " " else text)
     is_line_end = data == NEWLINE
     is_end = is_line_end | (data == ord(delimiter))
-    bare = (
-        _without_quotes(data, is_end, ord(quote))
-        if quote.encode() in text
-        else (data, np.flatnonzero(is_end))
-    )
-    if bare is None:
+    if quote.encode() not in text:
+        ends: Ints = np.flatnonzero(is_end)
+    elif unquoted := _without_quotes(data, is_end, ord(quote)):
+        data, ends = unquoted
+    else:
         return None
-    data, ends = bare
     rows = np.count_nonzero(is_line_end)
     if len(ends) != rows * width or (data.take(ends[width - 1 :: width]) != NEWLINE).any():
         return None
@@ -218,9 +215,9 @@ def _without_quotes(data: Bytes, is_end: Mask, quote: int) -> tuple[Bytes, Ints]
     is_quote = data.take(marks) == quote
     quotes = marks[is_quote]
     opening, closing = quotes[::2], quotes[1::2]
-    if len(quotes) % 2 or not (
-        is_mark.take(opening[opening > 0] - 1).all() and is_mark.take(closing + 1).all()
-    ):
+    open_cells = is_mark.take(opening[opening > 0] - 1).all()
+    close_cells = is_mark.take(closing + 1).all()
+    if len(quotes) % 2 or not (open_cells and close_cells):
         return None
     is_kept[opening[data.take(opening - 1) == quote]] = True
     is_outside = ~is_quote & (np.cumsum(is_quote) & 1 == 0)

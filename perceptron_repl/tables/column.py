@@ -30,33 +30,39 @@ class Column:
     declared: str | None = None
 
     @staticmethod
-    def of(numbers: Floats | None, codes: Ints | None, words: Sequence[str] = (), **more: Any) -> "Column":
-        """Make a column, dropping unused words. One of words alone needs no numbers, and the reverse."""
-        if codes is None:
-            assert numbers is not None
-            return Column(numbers, np.broadcast_to(np.int8(NO_WORD), len(numbers)), **more)
+    def of_numbers(numbers: Floats, **more: Any) -> "Column":
+        return Column(numbers, np.broadcast_to(np.int8(NO_WORD), len(numbers)), **more)
+
+    @staticmethod
+    def of_words(codes: Ints, words: Sequence[str], numbers: Floats | None = None, **more: Any) -> "Column":
+        """Make a column of words, perhaps among numbers. Words that no cell holds are dropped."""
         used, codes = _compacted(codes, len(words))
         numbers = np.broadcast_to(np.nan, len(codes)) if numbers is None else numbers
-        return Column(numbers, codes, list(map(words.__getitem__, used.tolist())), **more)
+        return Column(numbers, codes, [words[code] for code in used.tolist()], **more)
 
     def __len__(self) -> int:
         return len(self.codes)
 
     def rows(self, kept: Mask) -> "Column":
-        numbers = self.numbers[kept] if self.number_cells else None
-        codes = None if self.number_cells and not self.words else self.codes[kept]
         forms = None if self.forms is None else self.forms[kept]
-        return Column.of(numbers, codes, self.words, forms=forms, marks=self.marks, declared=self.declared)
+        if not self.words:
+            return Column.of_numbers(
+                self.numbers[kept], forms=forms, marks=self.marks, declared=self.declared
+            )
+        numbers = self.numbers[kept] if self.number_cells else None
+        return Column.of_words(
+            self.codes[kept], self.words, numbers, forms=forms, marks=self.marks, declared=self.declared
+        )
 
     def only_words(self, is_kept: Sequence[bool]) -> "Column":
         """Return a column of just some of the words, with gaps in all other cells."""
-        return Column.of(
-            None, np.where(np.take([*is_kept, False], self.codes), self.codes, NO_WORD), self.words
-        )
+        stays = np.take([*is_kept, False], self.codes)
+        return Column.of_words(np.where(stays, self.codes, NO_WORD), self.words)
 
     @cached_property
     def number_cells(self) -> int:
-        return len(self) - int(np.count_nonzero(np.isnan(self.numbers))) if self.numbers.strides[0] else 0
+        is_words_alone = self.numbers.strides[0] == 0  # one NaN stands for all its numbers
+        return 0 if is_words_alone else len(self) - int(np.count_nonzero(np.isnan(self.numbers)))
 
     @cached_property
     def word_cells(self) -> int:
@@ -117,10 +123,9 @@ class Column:
         if not self.number_cells:
             return self.codes, self.words
         is_number, numbers = ~np.isnan(self.numbers), self.distinct_numbers
-        keys = numbers.searchsorted(self.known_numbers) << 8
-        used, places = _compacted(
-            keys if self.forms is None else keys | self.forms[is_number], len(numbers) << 8
-        )
+        # A spelling is a number's place among the distinct ones, with its form in the low byte.
+        forms = 0 if self.forms is None else self.forms[is_number]
+        used, places = _compacted(numbers.searchsorted(self.known_numbers) << 8 | forms, len(numbers) << 8)
         codes = self.codes.astype(_code_type(len(self.words) + len(used)))
         codes[is_number] = places.astype(codes.dtype) + len(self.words)
         return codes, [*self.words, *map(spell, numbers[used >> 8].tolist(), (used & 255).tolist())]
@@ -148,6 +153,10 @@ class Column:
         """Give each cell the result for its value. `results` has one for each of `values`."""
         return np.array([*results, gap], _code_type(max(results, default=0))).take(self.places)
 
+    def first_row(self, is_wanted: Sequence[bool]) -> int:
+        """Return the first row that holds a wanted value. `is_wanted` has an entry for each of `values`."""
+        return int(self.mapped(is_wanted, gap=0).argmax())
+
     def text(self, row: int) -> str:
         if self.codes[row] != NO_WORD:
             return self.words[int(self.codes[row])]
@@ -164,7 +173,7 @@ class SparseColumn(Column):
 
     @staticmethod
     def holding(feature: SparseNumbers, matrix: Sparse) -> "SparseColumn":
-        zeros = Column.of(np.zeros(len(matrix.sizes)), None)
+        zeros = Column.of_numbers(np.zeros(len(matrix.sizes)))
         return SparseColumn(zeros.numbers, zeros.codes, feature=feature, matrix=matrix)
 
     def rows(self, kept: Mask) -> Column:
@@ -196,12 +205,14 @@ class Vocabulary:
         self.words: list[str] = []
         self.numbers, is_gap = np.full(len(texts), np.nan), np.empty(len(texts), bool)
         for piece in progress.each("Reading the text", pieces(len(texts), 1)):
-            self.words += (part := list(map(cleaned, texts[piece])))
-            is_gap[piece] = list(map(notation.gap_marks.__contains__, map(str.lower, part)))
-            self.numbers[piece] = [np.nan if word[:1].isalpha() else notation.number(word) for word in part]
+            words = [cleaned(text) for text in texts[piece]]
+            is_gap[piece] = [word.lower() in notation.gap_marks for word in words]
+            self.numbers[piece] = [np.nan if word[:1].isalpha() else notation.number(word) for word in words]
+            self.words += words
         self.is_number, self.forms = ~np.isnan(self.numbers), np.zeros(len(texts), np.uint8)
         if figures := np.flatnonzero(self.is_number).tolist():
-            self.forms[figures] = Cells.of(map(self.words.__getitem__, figures)).numbers(notation.decimal)[1]
+            cells = Cells.of(self.words[code] for code in figures)
+            self.forms[figures] = cells.numbers(notation.decimal)[1]
         self.word_codes = np.arange(len(texts), dtype=np.int32)
         if self.words != texts:  # some may differ only in stray spaces
             firsts: dict[str, int] = {}
@@ -216,7 +227,7 @@ class Vocabulary:
                 numbers, forms = np.full(len(cells), np.nan), np.zeros(len(cells), np.uint8)
             numbers[rows], forms[rows] = self.numbers.take(cells[rows]), self.forms.take(cells[rows])
         marks = [self.words[code] for code in self.mark_codes if code in cells]
-        return Column.of(numbers, self.word_codes.take(cells), self.words, forms=forms, marks=marks)
+        return Column.of_words(self.word_codes.take(cells), self.words, numbers, forms=forms, marks=marks)
 
 
 class Builder:
@@ -268,6 +279,7 @@ class Builder:
             self.codes[columns, rows], self.has_codes[columns] = self._coded(cells), True
 
     def _coded(self, cells: Cells) -> Ints:
+        """Return each cell's place among the file's texts. Of equal cells, only one is looked up."""
         duplicates = cells.duplicates()
         looked_up = np.flatnonzero(duplicates == np.arange(len(duplicates)))
         codes = np.empty(len(duplicates), np.int32)
@@ -287,7 +299,7 @@ class Builder:
             elif self.has_codes[place]:
                 made = vocabulary.column(codes, numbers, forms)
             else:
-                made = Column.of(numbers, None, forms=forms)
+                made = Column.of_numbers(numbers, forms=forms)
             if gap_numbers and (gaps := np.isin(made.numbers, gap_numbers)).any():
                 made.numbers[gaps] = np.nan
             return replace(made, declared=declared[place]) if declared else made

@@ -17,7 +17,7 @@ from perceptron_repl.data.text import Documents, Text, split_words
 from perceptron_repl.tables.column import CATEGORY, NO_WORD, NUMBER, Column, SparseColumn
 from perceptron_repl.tables.notation import Notation, is_number_like
 
-FEW_VALUES = 20  # as many as a short list has
+FEW_VALUES = 20  # the most that a short list of values has
 LONG_TEXT = 8  # words in the average cell
 
 
@@ -57,7 +57,7 @@ def _is_true_or_false(column: Column) -> bool:
 
 
 def _is_list(column: Column) -> bool:
-    """Say whether its words are values in their own right, and not slips or gap marks among numbers."""
+    """Say whether a column's words are values, and not typos or gap marks among numbers."""
     if column.is_wordy:
         return len(column.words) > 3 or column.has_at_most(FEW_VALUES)
     if not column.words or any(map(is_number_like, column.words)):
@@ -73,22 +73,24 @@ def holds_numeric_codes(column: Column, spellings: str | None = None) -> bool:
 
 
 def recurs(column: Column) -> bool:
-    """Say whether its values come twice or more on average, as those of a category do."""
+    """Say whether a column's values come twice or more on average, as those of a category do."""
     return 2 * column.distinct <= column.filled or column.distinct < min(column.filled, 6)
 
 
 def mean_words(column: Column) -> float:
     """Return how many words a cell has on average. Chinese has no spaces, so there a character counts."""
     cells = column.sample
-    words = (
-        cell.split() if cell.isascii() else split
-        for cell, split in zip(cells, split_words(cells), strict=True)
-    )
+    pairs = zip(cells, split_words(cells), strict=True)
+    words = (cell.split() if cell.isascii() else split for cell, split in pairs)
     return sum(any(map(str.isalpha, word)) for each in words for word in each) / max(len(cells), 1)
 
 
+def holds_phrases(column: Column) -> bool:
+    return mean_words(column) > 1.5
+
+
 def is_long_text(column: Column) -> bool:
-    """Say whether it is free text. Copied rows make sentences recur, but not as a short list."""
+    """Say whether a column is free text. Copied rows make sentences recur, but not as a short list."""
     is_open = column.is_wordy and (len(column.words) > MAX_CLASSES or not recurs(column))
     return is_open and mean_words(column) * column.filled >= LONG_TEXT * len(column)
 
@@ -112,7 +114,7 @@ def _shared_unit(column: Column, notation: Notation) -> str | None:
 def read_as(feature: Feature, column: Column, notation: Notation) -> Typed:
     """Turn the words that this feature takes for numbers or gaps into those."""
     if isinstance(feature, Flag):
-        column = Column.of(None, column.places, column.values, marks=column.marks)
+        column = Column.of_words(column.places, column.values, marks=column.marks)
         flags = (FLAG_WORDS.get(word.lower(), notation.number(word)) for word in column.words)
         numbers = [value if value in (0, 1) else math.nan for value in flags]
     elif isinstance(feature, Number) and column.words:
@@ -122,9 +124,8 @@ def read_as(feature: Feature, column: Column, notation: Notation) -> Typed:
     marks = set(filter(notation.is_gap_among_numbers, column.words))
     cells = np.where(column.codes == NO_WORD, column.numbers, np.take([*numbers, math.nan], column.codes))
     cells[np.isin(cells, notation.gap_numbers)] = np.nan
-    left = column.only_words(
-        [math.isnan(n) and w not in marks for n, w in zip(numbers, column.words, strict=True)]
-    )
+    is_left = [math.isnan(n) and word not in marks for n, word in zip(numbers, column.words, strict=True)]
+    left = column.only_words(is_left)
     return Typed(feature, replace(left, numbers=cells, marks=[*column.marks, *sorted(marks)]))
 
 
@@ -152,7 +153,7 @@ class Merged(NamedTuple):
 def merge_spellings(column: Column, spellings: str | None) -> Merged:
     """Join the spellings of one value under the commonest. `spellings` is that option, as it was typed.
 
-    Without it, codes such as `K` and `k` are joined only where one of them is so rare as to be a slip.
+    Without it, codes such as `K` and `k` are joined only where one of them is so rare as to be a typo.
     """
     keeps = spellings == "keep" or column.declared == CATEGORY
     counts: Counter[str] = Counter()
@@ -163,19 +164,19 @@ def merge_spellings(column: Column, spellings: str | None) -> Merged:
         sure.setdefault(value if keeps else classes.standard_spelling(value), []).append(value)
 
     def size(group: list[str]) -> int:
-        return sum(map(counts.__getitem__, group))
+        return sum(counts[value] for value in group)
+
+    def is_typo(group: list[str], commonest: list[str]) -> bool:
+        return 10 * size(group) <= size(commonest) or (size(group) == 1 and size(commonest) > 2)
 
     alike: dict[float | str, list[list[str]]] = {}
     for group in sorted(sure.values(), key=size, reverse=True):
-        rivals = alike.setdefault(classes.identity(group[0]), [])
-        is_slip = bool(rivals) and (
-            10 * size(group) <= size(rivals[0]) or size(group) == 1 < size(rivals[0]) - 1
-        )
-        if rivals and not keeps and (is_slip or spellings == "merge"):
-            rivals[0] += group
+        variants = alike.setdefault(classes.identity(group[0]), [])
+        if variants and not keeps and (spellings == "merge" or is_typo(group, variants[0])):
+            variants[0] += group
         else:
-            rivals.append(group)
-    groups = [group for rivals in alike.values() for group in rivals]
+            variants.append(group)
+    groups = [group for variants in alike.values() for group in variants]
     if len(groups) == 1 < len(column.words) and not keeps and spellings is None:  # nothing else would differ
         return merge_spellings(column, "keep")
 
@@ -184,9 +185,9 @@ def merge_spellings(column: Column, spellings: str | None) -> Merged:
         names = list(map(classes.without_zero_fraction, names))
     code_of = {value: code for code, group in enumerate(groups) for value in group}
     return Merged(
-        Column.of(None, column.mapped(list(map(code_of.__getitem__, column.values)), NO_WORD), names),
+        Column.of_words(column.mapped([code_of[value] for value in column.values], NO_WORD), names),
         [group for group in groups if len(group) > 1],
-        [[group[0] for group in rivals] for rivals in alike.values() if len(rivals) > 1],
+        [[group[0] for group in variants] for variants in alike.values() if len(variants) > 1],
     )
 
 
@@ -201,7 +202,7 @@ def for_training(typed: Sequence[Typed], spellings: str | None) -> tuple[list[Ty
 
 
 def values_of(typed: Sequence[Typed], encoder: Encoder) -> Values:
-    """Gather the columns, which are those of the encoder's features."""
+    """Return the values of the encoder's features, given a column for each."""
 
     def cells(feature: Feature, column: Column) -> object:
         if isinstance(column, SparseColumn):

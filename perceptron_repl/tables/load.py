@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from functools import reduce
 from itertools import chain
 from typing import NamedTuple
 
@@ -25,7 +26,7 @@ from perceptron_repl.tables.roles import Roles
 from perceptron_repl.tables.table import Table, spans
 from perceptron_repl.wording import counted, listing
 
-_ROWS_THAT_SHOW_A_SLIP = 1000
+_ROWS_THAT_SHOW_A_TYPO = 1000
 _MOST_MARKS = 3  # more stray words than these are not offered as gap marks
 _MOST_LISTED = 10_000  # in a note, which the summary cuts short and `data` does not
 
@@ -48,9 +49,9 @@ def load_table(table: Table, options: Options) -> Loaded:
     number_notes = _check_far_values(table, found.features, options)
 
     kept = ~label.gaps
-    typed = [
-        Typed(each, column if kept.all() else column.rows(kept)) for each, column in found.features.values()
-    ]
+    typed = list(found.features.values())
+    if not kept.all():
+        typed = [Typed(feature, column.rows(kept)) for feature, column in typed]
     typed, merges = kinds.for_training(typed, options.spellings)
     encoder = Encoder(tuple(each.feature for each in typed), options.gaps == "fill")
     values = kinds.values_of(typed, encoder)
@@ -69,7 +70,7 @@ def load_table(table: Table, options: Options) -> Loaded:
         f"Label: {schema.label}.",
         *label_notes,
         *class_notes,
-        *_slip_notes(table, found.label, label),
+        *_typo_notes(table, found.label, label),
         *_feature_notes(table, found, merges),
         *number_notes,
         *gap_notes(gap_counts(values, encoder), encoder, _MOST_LISTED),
@@ -86,11 +87,9 @@ def check_cells(table: Table, features: Mapping[int, Typed], options: Options, c
     """Refuse words where numbers belong, and a text that is too long."""
     for place, (feature, column) in features.items():
         if isinstance(feature, Text) and max(map(len, column.words), default=0) > MAX_TEXT_LENGTH:
-            row = column.mapped([len(value) > MAX_TEXT_LENGTH for value in column.values], gap=0).argmax()
+            row = column.first_row([len(value) > MAX_TEXT_LENGTH for value in column.values])
             limit = f"the limit of {MAX_TEXT_LENGTH:,} characters"
-            raise PerceptronError(
-                f"{table.name_cell(int(row), place)}: the text is past {limit}. Shorten it."
-            )
+            raise PerceptronError(f"{table.name_cell(row, place)}: the text is past {limit}. Shorten it.")
     if bad := {place: typed.column for place, typed in features.items() if typed.has_bad_cells}:
         answers = []
         if can_ignore and len(bad) < len(features):
@@ -143,7 +142,7 @@ def _missing_option(
 
 
 def _readings(table: Table, figure: str, options: Options) -> dict[str, str]:
-    """Return its value under each decimal mark that fits, or just under the one that other numbers show."""
+    """Return the figure's value under each decimal mark that fits, or the one that other numbers show."""
     is_shown = not all(column.is_whole for column in table.columns)
     marks = "" if options.decimal else table.notation.decimal + ("" if is_shown else ".,")
     values = {mark: Notation(mark, has_thousands=True).number(figure) for mark in marks}
@@ -212,11 +211,11 @@ def _read_label(table: Table, found: Roles, options: Options) -> tuple[Column, l
     """Return a column whose words are the classes, in the order that the file first has them."""
     place, column = found.label, table[found.label]
     check_has_labels(table, place)
-    is_vouched_for = column.declared == CATEGORY or found.is_label_vouched_for
-    if not is_vouched_for:
+    is_category = column.declared == CATEGORY or found.is_label_a_category
+    if not is_category:
         _check_no_stray_labels(table, place, options)
-    if not is_vouched_for and options.positive is None and options.classes is None:
-        _check_not_measurement(table, place, options)
+        if options.positive is None and options.classes is None:
+            _check_not_measurement(table, place, options)
 
     label, joined, kept_apart = kinds.merge_spellings(column, options.spellings)
     notes = [f"Took {_spellings(joined)} as one class{' each' * (len(joined) > 1)}."] if joined else []
@@ -231,7 +230,7 @@ def _read_label(table: Table, found: Roles, options: Options) -> tuple[Column, l
     first_rows[label.codes[::-1]] = np.arange(len(label), dtype=np.int32)[::-1]
     order = np.argsort(first_rows[:-1])
     codes = label.mapped(order.argsort().tolist(), NO_WORD)
-    return Column.of(None, codes, [label.words[code] for code in order]), notes
+    return Column.of_words(codes, [label.words[code] for code in order]), notes
 
 
 def _spellings(groups: Iterable[list[str]]) -> str:
@@ -241,7 +240,7 @@ def _spellings(groups: Iterable[list[str]]) -> str:
 def _check_no_stray_labels(table: Table, place: int, options: Options) -> None:
     """Among numeric labels, refuse a word that looks like a number or comes just once.
 
-    Where the user named the column, only a short one such as `l` or `1O` is taken for a slip.
+    Where the user named the column, only a short one such as `l` or `1O` is taken for a typo.
     """
     column = table[place]
     if not 0 < column.word_cells < column.number_cells or column.distinct <= 2:
@@ -280,25 +279,30 @@ def _keep_classes(label: Column, options: Options) -> tuple[Column, tuple[str, .
     return kept, others, [note] if others else []
 
 
+def _unusable_rows(table: Table, found: Roles, fills: bool) -> Mask:
+    """Mark the rows that have no feature at all or, if gaps are not filled, those with any gap."""
+    features = found.features.values()
+    gappy = [column for _, column in features if column.filled < len(table)]
+    unusable = np.zeros(len(table), bool)
+    if not fills:
+        return reduce(np.logical_or, (column.gaps for column in gappy), unusable)
+    # In a category a gap is a value, so without numbers no row is empty.
+    if len(gappy) == len(features) and any(isinstance(feature, Number) for feature, _ in features):
+        return reduce(np.logical_and, (column.gaps for column in gappy))
+    return unusable
+
+
 def _skip_rows(table: Table, found: Roles, label: Column, options: Options) -> tuple[Column, int, list[str]]:
     """Return the labels without those of skipped rows, how many rows are skipped, and notes on them."""
     fills = options.gaps == "fill"
-    gappy = [typed for typed in found.features.values() if typed.column.filled < len(table)]
-    # In a category a gap is a value, so without numbers no row is empty.
-    may_be_empty = len(gappy) == len(found.features) and any(
-        isinstance(each.feature, Number) for each in gappy
-    )
-    lacking = np.full(len(table), fills and may_be_empty)
-    for _, column in gappy if may_be_empty or not fills else ():
-        lacking = lacking & column.gaps if fills else lacking | column.gaps
-    lacking &= ~label.gaps
+    lacking = _unusable_rows(table, found, fills) & ~label.gaps
     why = "no feature at all" if fills else "a missing value"
     notes = [*unlabelled_notes(table, found.label), *skip_notes(table, lacking, why)]
     skipped = table.used_rows - table[found.label].filled + int(np.count_nonzero(lacking))
 
     left = label
     if lacking.any():  # a class that loses all its rows is dropped
-        left = Column.of(None, np.where(lacking, NO_WORD, label.codes), label.words)
+        left = Column.of_words(np.where(lacking, NO_WORD, label.codes), label.words)
     if len(left.words) < len(label.words):
         lost = (name for name in label.words if name not in left.words)
         notes.append(f"Every row of class {listing(lost)} was skipped for having {why}.")
@@ -340,20 +344,19 @@ def unlabelled_notes(table: Table, label: int) -> list[str]:
     return notes
 
 
-def _slip_notes(table: Table, place: int, label: Column) -> list[str]:
+def _typo_notes(table: Table, place: int, label: Column) -> list[str]:
     """Point out a class of one row among very many rows, or a lone word among numbers."""
     lone = np.flatnonzero(label.counts == 1).tolist()
-    if label.filled < _ROWS_THAT_SHOW_A_SLIP:
-        lone = [
-            code for code in lone if not table[place].is_wordy and label.words[code] in table[place].words
-        ]
+    if label.filled < _ROWS_THAT_SHOW_A_TYPO:
+        stray_words = () if table[place].is_wordy else table[place].words
+        lone = [code for code in lone if label.words[code] in stray_words]
     where = (f"`{label.words[code]}` ({table.name_lines(label.codes == code)})" for code in lone[:3])
     more = f" and {len(lone) - 3:,} more" if len(lone) > 3 else ""
     return [f"A class of just one row is likely a slip: {', '.join(where)}{more}."] if lone else []
 
 
 def _may_be_excel_days(column: Column) -> bool:
-    """Say whether all its numbers would be dates from 1990 to 2039."""
+    """Say whether all a column's numbers would be dates from 1990 to 2039."""
     return column.number_cells >= roles.FEW_ROWS and 32_874 <= column.extent[0] < column.extent[1] <= 51_136
 
 
@@ -388,11 +391,7 @@ def _feature_notes(table: Table, found: Roles, merges: Mapping[str, Merged]) -> 
         "Left out": roles.left_out_names(table, found.left_out),
     }
     yield from (f"{lead}: {listing(items, _MOST_LISTED)}." for lead, items in lists.items() if items)
-    wordy = [
-        at
-        for at, why in found.left_out.items()
-        if why in roles.MAY_BE_TEXT and kinds.mean_words(table[at]) > 1.5
-    ]
-    if wordy:
+    may_be_text = [place for place, why in found.left_out.items() if why in roles.MAY_BE_TEXT]
+    if wordy := [place for place in may_be_text if kinds.holds_phrases(table[place])]:
         option = "--text " + strings.quoted(",".join(map(table.handle, wordy[:3])))
         yield f"To learn from the words of a column that was left out, add `{option}`."

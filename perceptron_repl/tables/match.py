@@ -23,7 +23,7 @@ from perceptron_repl.tables.table import Table, find_column, find_columns, spans
 from perceptron_repl.wording import counted, listing
 
 _LEFT_OUT = -2  # among the codes of classes
-# In spreads of the training data: a layout is beyond doubt if it is near, and every other is far.
+# In spreads of the training data: a layout is taken if it is near, and every other is far.
 _NEAR, _FAR = 3, 6
 
 
@@ -74,8 +74,8 @@ def labelled(table: Table, schema: Schema, options: Options, name: str) -> Datas
     """Read the rows with their labels, to test the model on."""
     try:
         file = SecondFile(table, schema, options)
-    except AmbiguousInput as doubt:  # only `predict` can be told the columns
-        raise PerceptronError(str(doubt)) from doubt
+    except AmbiguousInput as ambiguous:  # only `predict` can be told the columns
+        raise PerceptronError(str(ambiguous)) from ambiguous
     found = file.found
     if found.label is None:
         raise PerceptronError(
@@ -88,9 +88,8 @@ def labelled(table: Table, schema: Schema, options: Options, name: str) -> Datas
         schema = schema._replace(classes=schema.answers, positive=1)
 
     column = table[found.label]
-    codes = column.mapped(
-        [_class_code(value, table, found.label, schema) for value in column.values], NO_WORD
-    )
+    class_codes = [_class_code(value, table, found.label, schema) for value in column.values]
+    codes = column.mapped(class_codes, NO_WORD)
     lacking = lacking & (codes >= 0)
     notes = [f"Label: {table.title(found.label)}.", *notes, *load.unlabelled_notes(table, found.label)]
     notes += load.skip_notes(table, lacking, "a missing value")
@@ -110,7 +109,7 @@ def _class_code(value: str, table: Table, label: int, schema: Schema) -> int:
         return code
     if classes.find(value, schema.left_out) is not None:
         return _LEFT_OUT
-    row = table[label].mapped([each == value for each in table[label].values], gap=0).argmax()
+    row = table[label].first_row([each == value for each in table[label].values])
     raise PerceptronError(
         f"Line {table.lines[row]} has the label `{value[:40]}`, but the model knows only "
         f"{listing(schema.classes)}. Correct or delete such lines."
@@ -189,16 +188,13 @@ def _named_label(table: Table, schema: Schema, features: list[int]) -> int | Non
 
 
 def _share_of_classes(column: Column, schema: Schema) -> float:
-    """Return the share of its filled cells that hold a class of the model. Measurements have none."""
+    """Return the share of a column's filled cells that hold a known class. Measurements have none."""
     known = schema.answers + schema.classes + schema.left_out
     if not column.filled or not column.has_at_most(len(known) + MAX_CLASSES):
         return float(not column.filled)
     finder = classes.Finder(known)
-    strays = {
-        value: count
-        for value, count in zip(column.values, column.counts, strict=True)
-        if finder.find(value) is None
-    }
+    counts = zip(column.values, column.counts, strict=True)
+    strays = {value: count for value, count in counts if finder.find(value) is None}
     has_fractions = any((numerals.to_number(value) or 0) % 1 for value in strays)
     return 0.0 if has_fractions else 1 - float(sum(strays.values())) / column.filled
 
@@ -259,9 +255,7 @@ def _distance(table: Table, schema: Schema, layout: Match) -> float:
         if isinstance(feature, Category):
             is_new = [feature.place_of(value) == UNSEEN for value in column.values]
             distances.append(_FAR if 2 * column.counts[np.array(is_new, bool)].sum() > column.filled else 0)
-        elif (
-            column.is_wordy != isinstance(feature, Text) and column.filled
-        ):  # words for numbers, or the reverse
+        elif column.filled and column.is_wordy != isinstance(feature, Text):  # the wrong kind of cell
             return math.inf
         elif typical and typical.spreads and at in encoder.dense and column.number_cells:
             away = median(np.abs(column.known_numbers - typical.medians[encoder.dense[at]]))

@@ -48,18 +48,17 @@ class Roles(NamedTuple):
     label: int
     features: dict[int, Typed]  # by column
     left_out: dict[int, str]  # by column, the reason
-    is_label_vouched_for: bool  # whether --categories names it
+    is_label_a_category: bool  # whether --categories names it
 
 
 def choose(table: Table, options: Options) -> Roles:
-    heads = _heads(table, options)
+    heads = _column_names(table, options)
     lists = options.features, options.ignore, options.text, options.categories
     wanted, ignored, texts, categories = (find_columns(listed(names), heads) for names in lists)
     if options.label is None:
         taken = {*wanted, *ignored, *texts}
-        label = _find_label(
-            table, [c for c in range(table.width) if c not in taken and not _is_margin(table, c)]
-        )
+        free = [place for place in range(table.width) if place not in taken and not _is_margin(table, place)]
+        label = _find_label(table, free)
     else:
         label = find_column(options.label, heads)
     forced: dict[int, Feature] = {place: Category("") for place in categories if place != label}
@@ -94,7 +93,7 @@ def left_out_names(table: Table, left_out: dict[int, str]) -> list[str]:
     return [f"{table.title(at)} ({why})" for at, why in left_out.items() if why != "empty" or table.heads[at]]
 
 
-def _heads(table: Table, options: Options) -> Sequence[str]:
+def _column_names(table: Table, options: Options) -> Sequence[str]:
     """Return the columns' names. Without a header, `x2` is the feature so named if no such name is typed."""
 
     def is_default(name: str) -> bool:
@@ -147,17 +146,13 @@ def find_features(
             typed[place] = Typed(forced[place], table[place])
         else:
             typed[place] = kinds.infer(table.heads[place], table[place], table.notation, spellings)
-            if reason := why_not_feature(table, place, typed[place]):
+            if reason := _why_not_feature(table, place, typed[place]):
                 reasons[place] = reason
-    long_texts = [
-        column for at, (each, column) in typed.items() if isinstance(each, Text) and at not in reasons
-    ]
-    phrases = [
-        at for at, why in reasons.items() if why == _NOT_RECURRING and kinds.mean_words(table[at]) > 1.5
-    ]
-    is_alone = len(reasons) == len(typed)
-    for place in phrases:
-        if is_alone or _shares_words(table[place], long_texts):
+    kept = [each for place, each in typed.items() if place not in reasons]
+    long_texts = [column for feature, column in kept if isinstance(feature, Text)]
+    for place in typed:
+        is_phrases = reasons.get(place) == _NOT_RECURRING and kinds.holds_phrases(table[place])
+        if is_phrases and (not kept or _shares_words(table[place], long_texts)):
             typed[place] = Typed(Text(table.heads[place]), table[place])
             del reasons[place]
     left_out = {place: reason for place, reason in reasons.items() if place not in wanted}
@@ -165,13 +160,13 @@ def find_features(
 
 
 def _shares_words(column: Column, long_texts: Sequence[Column]) -> bool:
-    """Say whether most of its words are in the long texts in lower case, as a title's are and no name is."""
+    """Say whether the long texts have most of a column's words in lower case: a title's, but no name."""
     common = {word for text in long_texts for cell in text.sample for word in cell.split()}
     words = [word for cell in split_words(column.sample) for word in cell if word.isalpha()]
     return 2 * sum(word in common for word in words) > len(words)
 
 
-def why_not_feature(table: Table, place: int, typed: Typed) -> str | None:
+def _why_not_feature(table: Table, place: int, typed: Typed) -> str | None:
     (feature, column), head = typed, _head_words(table.heads[place])
     if table.is_numbered:
         return None
@@ -208,14 +203,14 @@ def _is_margin(table: Table, place: int) -> bool:
 
 
 def _is_id(column: Column, head: str) -> bool:
-    """Believe a heading such as `id`, unless the values are measurements or a short list."""
+    """Say whether a column is headed as an id, and holds neither measurements nor a short list."""
     if not _ID_HEAD.fullmatch(head) or not column.is_whole:
         return False
     return not column.has_at_most(min(FEW_VALUES, column.filled // 3))
 
 
 def _holds_codes(column: Column, head: str) -> bool:
-    """Say whether it has many values headed as names, or long whole numbers among the likes of `PC 17599`."""
+    """Say whether a column has many values headed as names, or long numbers among codes like `PC 17599`."""
     if _NAME_HEAD.fullmatch(head) and column.is_whole and not column.has_at_most(FEW_VALUES):
         return True
     if not column.number_cells or not column.words or not column.is_whole or column.has_at_most(FEW_ROWS):
@@ -226,7 +221,7 @@ def _holds_codes(column: Column, head: str) -> bool:
 
 
 def _holds_serial_numbers(column: Column) -> bool:
-    """Say whether it has whole numbers of one length, eight digits or more, that hardly ever repeat."""
+    """Say whether a column has whole numbers of one length, eight digits or more, that hardly repeat."""
     if column.filled < FEW_VALUES or column.numbers[0] < 1e7 or not column.is_whole:
         return False
     values = column.distinct_numbers
@@ -235,7 +230,7 @@ def _holds_serial_numbers(column: Column) -> bool:
 
 
 def _may_be_id(column: Column) -> bool:
-    """Say whether it has long whole numbers, nearly all distinct."""
+    """Say whether a column has long whole numbers, nearly all distinct."""
     if column.words or not column.filled or not column.is_whole:
         return False
     values = column.distinct_numbers
@@ -250,9 +245,7 @@ def _counts_rows(table: Table, place: int, head: str) -> bool:
     if column.number_cells < max(FEW_ROWS, table.used_rows):
         return False
     values = column.known_numbers
-    return bool(
-        values[-1] - values[0] == len(values) - 1 and column.is_whole and (np.diff(values) == 1).all()
-    )
+    return column.is_whole and bool((np.diff(values) == 1).all())
 
 
 # Dates
@@ -287,9 +280,8 @@ def is_in_time_order(table: Table) -> bool:
     rows = slice(None, None, len(table) // 500 + 1)
     for head, column in zip(table.heads, table.columns, strict=True):
         if column.word_cells > column.number_cells and _holds_dates(column):
-            dates = [
-                date_fields(column.words[code]) for code in column.codes[rows].tolist() if code != NO_WORD
-            ]
+            codes = column.codes[rows].tolist()
+            dates = [date_fields(column.words[code]) for code in codes if code != NO_WORD]
             # The year may come first or last, and the day before or after the month.
             orders = (0, 1, 2), (2, 1, 0), (2, 0, 1), range(6)
             readings = [[[date[at] for at in order] for date in dates] for order in orders]
@@ -313,21 +305,20 @@ def _find_label(table: Table, free: list[int]) -> int:
     if not free:
         raise PerceptronError("No column is left for the label. Name one with --label.")
     last = next((place for place in reversed(free) if table[place].filled), free[-1])
-    minds_rivals = table.header is not None and len(table) >= FEW_ROWS  # else too little tells them apart
-    likely = _labels_by_name(table, free, last, minds_rivals) or _labels_by_values(
-        table, free, last, minds_rivals
-    )
+    counts_rivals = table.header is not None and len(table) >= FEW_ROWS  # else too little tells them apart
+    likely = _labels_by_name(table, free, last, counts_rivals)
+    likely = likely or _labels_by_values(table, free, last, counts_rivals)
     if len(likely) != 1:
         raise _label_question(table, likely, last)
     return likely[0]
 
 
-def _labels_by_name(table: Table, free: list[int], last: int, minds_rivals: bool) -> list[int]:
+def _labels_by_name(table: Table, free: list[int], last: int, counts_rivals: bool) -> list[int]:
     """Return the columns that a heading, or the file's format, makes the label."""
     headed = [place for place in free if table.keys[place] in LABEL_HEADS]
     if table.label in free:
         return list({table.label, *(place for place in headed if table[place].declared == CATEGORY)})
-    if not minds_rivals:
+    if not counts_rivals:
         return headed
     if sure := [place for place in headed if table.keys[place] != "class" or place == last]:
         return sure
@@ -335,17 +326,16 @@ def _labels_by_name(table: Table, free: list[int], last: int, minds_rivals: bool
     return unrivalled + [last] * _is_headed_as_outcome(table, last, free)
 
 
-def _labels_by_values(table: Table, free: list[int], last: int, minds_rivals: bool) -> list[int]:
+def _labels_by_values(table: Table, free: list[int], last: int, counts_rivals: bool) -> list[int]:
     """Return the columns that could be the label, where no heading says."""
     if not table.header and len(free) > _VERY_WIDE:
         # A pixel at the edge of a picture is nearly always 0, with a few other values once each.
-        ends = [
-            at for at in (free[0], last) if _may_be_label(table, at) and np.mean(table[at].counts == 1) < 0.5
-        ]
+        ends = [at for at in (free[0], last) if _may_be_label(table, at)]
+        ends = [at for at in ends if np.mean(table[at].counts == 1) < 0.5]
         free, last = (ends, ends[-1]) if ends else (free, last)
     is_last = _has_classes(table[last]) and table.share_filled(last) >= 2 / 3
     is_class_elsewhere = any(table.keys[place] == "class" for place in free)
-    is_rivalled = minds_rivals and (is_class_elsewhere or _has_rival(table, free, last))
+    is_rivalled = counts_rivals and (is_class_elsewhere or _has_rival(table, free, last))
     if (is_last and not is_rivalled) or _is_headed_as_outcome(table, last, free):
         return [last]
     others = [place for place in free if place != last and _may_be_label(table, place)]
@@ -368,10 +358,10 @@ def _is_headed_as_outcome(table: Table, last: int, free: list[int]) -> bool:
 
 
 def _has_classes(column: Column) -> bool:
-    """Say whether it has two values, or words or codes that recur."""
+    """Say whether a column has two values, or words or codes that recur."""
     if not column.is_wordy:
-        is_two_and_slips = column.word_cells <= column.number_cells and len(column.distinct_numbers) == 2
-        return column.distinct == 2 or is_two_and_slips or kinds.holds_numeric_codes(column)
+        is_two_and_typos = column.word_cells <= column.number_cells and len(column.distinct_numbers) == 2
+        return column.distinct == 2 or is_two_and_typos or kinds.holds_numeric_codes(column)
     count = column.distinct
     recurs = 1 < count < len(column) and (count <= FEW_VALUES or 2 * count < len(column))
     return (count == 2 or recurs) and not _holds_dates(column) and not kinds.is_long_text(column)
@@ -388,10 +378,11 @@ def _may_be_label(table: Table, place: int) -> bool:
 
 def _has_rival(table: Table, free: list[int], label: int) -> bool:
     """Say whether another column has two values, or a short list of words."""
-    short = (
-        at for at in free if at != label and table[at].has_at_most(FEW_VALUES if table[at].is_wordy else 2)
+    return any(
+        table[place].has_at_most(FEW_VALUES if table[place].is_wordy else 2) and _may_be_label(table, place)
+        for place in free
+        if place != label
     )
-    return any(_may_be_label(table, place) for place in short)
 
 
 def _label_question(table: Table, likely: list[int], last: int) -> PerceptronError:

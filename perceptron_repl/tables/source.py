@@ -26,14 +26,16 @@ _LEGACY = (*_LATIN, "cp1251", "cp1253", "cp1255", "cp1256", "cp874", "koi8-r")
 _LEGACY_ASIAN = ("gb18030", "big5", "cp932", "euc-jp", "cp949")
 
 
-class Text(NamedTuple):
+class TextStream(NamedTuple):
+    """A file's text, of which the first lines have been read."""
+
     opening: list[str]  # the first lines, which tell the form
     rest: TextIO
     most_lines: int
     notes: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, stream: TextIO, most_lines: int, notes: tuple[str, ...]) -> "Text":
+    def of(cls, stream: TextIO, most_lines: int, notes: tuple[str, ...]) -> "TextStream":
         opening = stream.readlines(_CHUNK) or [""]
         return cls([opening[0].removeprefix("\ufeff"), *opening[1:]], stream, most_lines, notes)
 
@@ -43,6 +45,10 @@ class Text(NamedTuple):
         while chunk or (chunk := self.rest.read(_CHUNK) + self.rest.readline()):
             yield chunk if chunk.endswith("\n") else chunk + "\n"
             chunk = ""
+
+    def check_size(self, first_line: int, width: int, word_columns: int) -> None:
+        """Refuse a table that is too large, leaving room for a label, an id, some text and a few comments."""
+        check_size((self.most_lines - first_line) * 99 // 100, max(width - 2 - word_columns, width // 2))
 
     def report(self, line: int) -> None:
         progress.report(f"Reading: {min(line / self.most_lines, 1):.0%}")
@@ -55,12 +61,9 @@ def unsupported(form: str) -> PerceptronError:
 @contextmanager
 def opened(path: Path) -> Iterator[io.BufferedReader]:
     try:
-        with (
-            open(sys.stdin.fileno(), "rb", closefd=False)
-            if path is STANDARD_INPUT
-            else path.open("rb") as file
-        ):
-            if path is STANDARD_INPUT or not file.seekable():
+        is_stdin = path is STANDARD_INPUT
+        with open(sys.stdin.fileno() if is_stdin else path, "rb", closefd=not is_stdin) as file:
+            if is_stdin or not file.seekable():
                 with _spooled(file) as copy:
                     yield copy
             else:
@@ -90,12 +93,12 @@ def _spooled(pipe: io.BufferedReader) -> Iterator[Any]:
 
 
 @contextmanager
-def decoded(file: io.BufferedReader, request: Request) -> Iterator[Text]:
+def decoded(file: io.BufferedReader, request: Request) -> Iterator[TextStream]:
     encoding = request.options.encoding
     with _unpacked(file) as stream:
         if request.is_glance:
             stream = io.BytesIO(stream.read(GLANCE_BYTES) + stream.readline(MAX_LINE_BYTES))
-        lines, sample = _survey(stream, file)
+        lines, sample = _measure(stream, file)
         stream.seek(0)
         encoding = encoding or _encoding(sample)
         notes = () if encoding.lower().startswith(("ascii", "utf")) else (f"Read the text as {encoding}.",)
@@ -104,7 +107,7 @@ def decoded(file: io.BufferedReader, request: Request) -> Iterator[Text]:
         except (LookupError, ValueError) as error:
             raise PerceptronError(f"There is no encoding `{encoding}`. Try utf-8, cp1252 or gbk.") from error
         try:
-            yield Text.of(text, lines, notes)
+            yield TextStream.of(text, lines, notes)
         except UnicodeError as error:
             raise PerceptronError(
                 f"It is binary, or its text is not all {encoding}. Save it in UTF-8, or give --encoding."
@@ -147,8 +150,8 @@ def _encoding(sample: bytes) -> str:
     )
 
 
-def _survey(stream: io.BufferedIOBase, file: io.BufferedReader) -> tuple[int, bytes]:
-    """Count the lines, refusing what is too big before it takes up memory, and pick a telling sample."""
+def _measure(stream: io.BufferedIOBase, file: io.BufferedReader) -> tuple[int, bytes]:
+    """Return the number of lines and a sample that tells the encoding. Refuse a file that is too big."""
     lines, size, sample = 1, 0, b""
     while block := stream.read(MAX_LINE_BYTES):
         if len(block) == MAX_LINE_BYTES and b"\n" not in block and b"\r" not in block:
@@ -158,7 +161,8 @@ def _survey(stream: io.BufferedIOBase, file: io.BufferedReader) -> tuple[int, by
         lines, size = lines + int(np.count_nonzero(data == ord("\n"))), size + len(block)
         if b"\r" in block:
             lone_returns = np.count_nonzero((data[:-1] == ord("\r")) & (data[1:] != ord("\n")))
-            lines += int(lone_returns) + block.endswith(b"\r") - (b"\0" in block and block.count(b"\r\0\n"))
+            utf16_pairs = block.count(b"\r\0\n") if b"\0" in block else 0
+            lines += int(lone_returns) + block.endswith(b"\r") - utf16_pairs
         if not sample or (sample.isascii() and not block.isascii()):
             sample = block[: 1 << 16] if block.isascii() else block
         check_size(lines - _SPARE_LINES, 1)

@@ -24,7 +24,7 @@ class Table:
     header: tuple[str, ...] | None
     notation: Notation
     notes: tuple[str, ...]  # on the file's form
-    bare: Ints | None = None  # the rows of nothing but delimiters
+    blank: Ints | None = None  # the rows of nothing but delimiters
     label: int | None = None  # where the format says which column it is
     is_numbered: bool = False  # its features are x1, x2, ..., as many as are not always 0
     written: Sequence[Cells] = ()  # blocks of rows as the file has them, if they were asked for
@@ -43,15 +43,14 @@ class Table:
     @property
     def used_width(self) -> int:
         """Return the width without the empty columns that delimiters at the ends of lines make."""
-        return next(
-            (c + 1 for c in reversed(range(self.width)) if self.heads[c] or self[c].filled), self.width
-        )
+        used = (place for place in reversed(range(self.width)) if self.heads[place] or self[place].filled)
+        return next(used, self.width - 1) + 1
 
     @cached_property
     def in_use(self) -> Mask:
         """Mark the rows that hold more than delimiters."""
         rows = np.ones(len(self), bool)
-        rows[[] if self.bare is None else self.bare] = False
+        rows[[] if self.blank is None else self.blank] = False
         return rows
 
     @cached_property

@@ -16,7 +16,7 @@ from perceptron_repl.tables.cells import Cells, regular_rows
 from perceptron_repl.tables.column import CATEGORY, DATE, NUMBER, Builder
 from perceptron_repl.tables.notation import cleaned
 from perceptron_repl.tables.options import Request
-from perceptron_repl.tables.source import Text
+from perceptron_repl.tables.source import TextStream
 from perceptron_repl.tables.table import Table
 from perceptron_repl.wording import counted, listing
 
@@ -24,6 +24,7 @@ _QUOTED = r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\""""
 _ATTRIBUTE = rf"(?i)@attribute\s+({_QUOTED}|[^\s{{]+)\s*(?:\{{(.*)\}}|([a-z]+))"
 # A comment starts at a %, unless that ends a value, as in `10%,20%`.
 _COMMENT = r"""(?<![^\s,}'"])%.*|%\s+[^\s,}].*|%[^,}%]+$"""
+_QUOTED_OR_GAP = rf"(?<![^\s,])(?:({_QUOTED})|\?(?![^\s,}}%]))"
 _KINDS = {"numeric": NUMBER, "real": NUMBER, "integer": NUMBER, "date": DATE, "string": None}
 
 
@@ -38,10 +39,10 @@ def recognises(opening: list[str]) -> bool:
     return bool(re.match(r"(?i)@(relation|attribute)\s", first + " "))
 
 
-def read(text: Text, request: Request) -> Table:
+def read(text: TextStream, request: Request) -> Table:
     attributes, line = _declarations(text)
     kinds = [attribute.kind for attribute in attributes]
-    check_size((text.most_lines - line) * 99 // 100, max(len(kinds) - 2 - kinds.count(None), len(kinds) // 2))
+    text.check_size(line, len(kinds), kinds.count(None))
     notation = request.options.notation(usual_marks=frozenset({""}))
     chunks = text.chunks(line)
     for chunk in chunks:
@@ -54,10 +55,7 @@ def read(text: Text, request: Request) -> Table:
     word_columns = set() if is_sparse else {place for place, kind in enumerate(kinds) if kind != NUMBER}
     builder, written = Builder(text.most_lines, len(attributes), word_columns, notation), []
     for chunk in chain([first_chunk], chunks):
-        if "?" in chunk:  # a gap becomes an empty value, so that a quoted '?' can stay a value
-            chunk = re.sub(
-                rf"(?<![^\s,])(?:({_QUOTED})|\?(?![^\s,}}%]))", lambda found: found[1] or "''", chunk
-            )
+        chunk = _with_empty_gaps(chunk)
         if is_sparse:
             _add_sparse(builder, chunk, line, attributes)
         else:
@@ -75,7 +73,7 @@ def read(text: Text, request: Request) -> Table:
     return table
 
 
-def _declarations(text: Text) -> tuple[list[_Attribute], int]:
+def _declarations(text: TextStream) -> tuple[list[_Attribute], int]:
     """Return the attributes, and the first line of data."""
     attributes: list[_Attribute] = []
     for number, line in enumerate(map(str.strip, chain(text.opening, text.rest)), 1):
@@ -95,6 +93,11 @@ def _declarations(text: Text) -> tuple[list[_Attribute], int]:
 
 def _without_comment(line: str) -> str:
     return re.sub(rf"({_QUOTED})|{_COMMENT}", lambda found: found[1] or "", line) if "%" in line else line
+
+
+def _with_empty_gaps(chunk: str) -> str:
+    """Turn each bare `?` into an empty value, so that a quoted one can stay a value."""
+    return re.sub(_QUOTED_OR_GAP, lambda found: found[1] or "''", chunk) if "?" in chunk else chunk
 
 
 def _unquoted(value: str) -> str:
@@ -163,10 +166,9 @@ def _add_sparse(builder: Builder, chunk: str, first_line: int, attributes: list[
     lines = dict(_data_lines(chunk, first_line))
     defaults = {place: value for place, value in _defaults(attributes).items() if value != "0"}
     rows = [defaults | _row(number, line, attributes) for number, line in lines.items()]
-    cells, columns = Cells.of(chain.from_iterable(map(dict.values, rows))), np.fromiter(chain(*rows), int)
-    builder.add_sparse(
-        cells, np.arange(len(rows)).repeat(np.fromiter(map(len, rows), int)), columns, list(lines)
-    )
+    cells = Cells.of(value for row in rows for value in row.values())
+    row_of_cell = np.arange(len(rows)).repeat(np.fromiter(map(len, rows), int))
+    builder.add_sparse(cells, row_of_cell, np.fromiter(chain(*rows), int), list(lines))
 
 
 def _check_values(table: Table, attributes: list[_Attribute]) -> None:
@@ -176,7 +178,7 @@ def _check_values(table: Table, attributes: list[_Attribute]) -> None:
             declared = {*map(cleaned, values), *map(table.notation.number, values)}
             is_stray = [not {value, numerals.to_number(value)} & declared for value in column.values]
             if any(is_stray):
-                row = int(column.mapped(is_stray, gap=0).argmax())
+                row = column.first_row(is_stray)
                 raise PerceptronError(
                     f"Line {table.lines[row]}: `{column.text(row)[:40]}` is not a declared value of "
                     f"{cleaned(name)}. Correct it."

@@ -1,4 +1,4 @@
-"""CSV and its kin: cells parted by commas, semicolons, tabs, bars or spaces."""
+"""CSV and the like: cells parted by commas, semicolons, tabs, bars or spaces."""
 
 import io
 from collections.abc import Iterable, Iterator
@@ -8,11 +8,11 @@ import numpy as np
 
 from perceptron_repl.data import strings
 from perceptron_repl.data.arrays import Ints
-from perceptron_repl.data.limits import MAX_LINE_BYTES, check_size
+from perceptron_repl.data.limits import MAX_LINE_BYTES
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.tables.cells import Cells, regular_rows
 from perceptron_repl.tables.column import Builder
-from perceptron_repl.tables.formats.layout import (
+from perceptron_repl.tables.formats.sniffing import (
     DELIMITERS,
     Row,
     decimal_mark,
@@ -23,7 +23,7 @@ from perceptron_repl.tables.formats.layout import (
 )
 from perceptron_repl.tables.notation import cleaned, is_word
 from perceptron_repl.tables.options import Request
-from perceptron_repl.tables.source import Text
+from perceptron_repl.tables.source import TextStream
 from perceptron_repl.tables.table import Table
 from perceptron_repl.wording import counted, listing
 
@@ -34,7 +34,7 @@ _TOTALS = ("total", "totals", "grand total", "sum", "average", "mean", "summe", 
 Block = tuple[Cells, Ints]  # rows of cells, and the line of each
 
 
-def read(text: Text, request: Request, is_sheet: bool = False) -> Table:
+def read(text: TextStream, request: Request, is_sheet: bool = False) -> Table:
     """Read a table. A workbook's sheet comes parted by tabs, and its decimal mark is known."""
     table = _Reader(text, request, is_sheet).read()
     _check_for_totals(table, request)
@@ -42,7 +42,7 @@ def read(text: Text, request: Request, is_sheet: bool = False) -> Table:
 
 
 class _Reader:
-    def __init__(self, text: Text, request: Request, is_sheet: bool) -> None:
+    def __init__(self, text: TextStream, request: Request, is_sheet: bool) -> None:
         self.text, self.request, self.is_sheet = text, request, is_sheet
         sample = _sample(text.opening)
         self.layout, rows, body = sniff(sample, "\t" if is_sheet else None, request.like)
@@ -52,19 +52,17 @@ class _Reader:
         self.notation = request.options.notation(mark)
         self.line = self.first_line
         self.comments: list[int] = []
-        self.bare_lines: list[int] = []
+        self.blank_lines: list[int] = []
 
     def read(self) -> Table:
         layout, most_rows = self.layout, self.text.most_lines
-        # No column has a role yet, so there is room for a label, an id, some text and a few comments.
-        features = max(layout.width - 2 - len(layout.word_columns), layout.width // 2)
-        check_size((most_rows - self.first_line) * 99 // 100, features)
+        self.text.check_size(self.first_line, layout.width, len(layout.word_columns))
         if not self.request.take_part:
             return self._table(self._blocks(), most_rows)
         part: list[Block] = []
         rows, enough = 0, max(_CELLS_IN_PART // layout.width, _FEWEST_ROWS_IN_PART)
         for cells, lines in self._blocks():
-            if rows >= enough and cells.sizes.any():  # so that bare rows at the end stay in the last part
+            if rows >= enough and cells.sizes.any():  # so that blank rows at the end stay in the last part
                 self.request.take_part(self._table(part, rows, has_more=True))
                 part, rows = [], 0
             part.append((cells.compact(), lines))
@@ -89,26 +87,28 @@ class _Reader:
         for cells, lines in blocks:
             builder.add(cells, lines)
             written += [cells] if self.request.keeps_text else []
-        bare = np.flatnonzero(np.isin(builder.lines[: builder.count], self.bare_lines))
-        while len(bare) and bare[-1] == builder.count - 1 and not has_more:
-            bare, builder.count = bare[:-1], builder.count - 1  # a spreadsheet's unused rows
+        blank = np.flatnonzero(np.isin(builder.lines[: builder.count], self.blank_lines))
+        while len(blank) and blank[-1] == builder.count - 1 and not has_more:
+            blank, builder.count = blank[:-1], builder.count - 1  # a spreadsheet's unused rows
         if not builder.count:
             raise PerceptronError("It has no rows of data.")
         header = tuple(map(cleaned, self.header.cells)) if self.header else None
         columns, lines = builder.columns(), builder.lines[: builder.count]
         table = Table(
-            columns, lines, header, self.notation, self._notes(), bare, written=written, has_more=has_more
+            columns, lines, header, self.notation, self._notes(), blank, written=written, has_more=has_more
         )
         _check_for_second_header(table)
         return table
 
     def _read_at_once(self, chunk: str) -> Block | None:
+        """Split the chunk with NumPy, unless it has an irregular line, a comment or a blank row."""
         cells = regular_rows(chunk.encode(errors="replace"), self.layout.delimiter, self.layout.width)
         if cells is None:
             return None
         first = cells.data.take(cells.starts[:, 0])
         may_be_comment = ((first == ord("#")) | (first == ord("`"))).any()
-        if may_be_comment or not cells.sizes[cells.sizes[:, 0] == 0].any(axis=1).all():
+        has_blank_row = not cells.sizes[cells.sizes[:, 0] == 0].any(axis=1).all()
+        if may_be_comment or has_blank_row:
             return None
         self.line += len(first)
         return cells, np.arange(self.line - len(first), self.line)
@@ -125,12 +125,12 @@ class _Reader:
                 self._check_quotes(row)
             if not "".join(row.cells).strip():
                 if len(row.cells) > 1 or self.layout.width == 1:
-                    self.bare_lines.append(row.line)
+                    self.blank_lines.append(row.line)
                     yield row._replace(cells=[""] * self.layout.width)
             elif self.layout.is_comment(row.cells):
                 self.comments.append(row.line)
             else:
-                yield row if len(row.cells) == self.layout.width else self._fitted(row)
+                yield row if len(row.cells) == self.layout.width else self._to_width(row)
             self.line = row.last_line + 1
             if self.line >= end:
                 return
@@ -147,7 +147,7 @@ class _Reader:
                 f"Line {row.line} opens a quote that runs on into other rows. Correct that line."
             )
 
-    def _fitted(self, row: Row) -> Row:
+    def _to_width(self, row: Row) -> Row:
         layout, cells = self.layout, row.cells
         filled = [cell for cell in cells if cell.strip()]
         if len(filled) == layout.width and layout.delimiter == "\t":
@@ -184,13 +184,10 @@ def _sample(opening: list[str]) -> list[str]:
 def _check_for_second_header(table: Table) -> None:
     named = [(head, column) for head, column in zip(table.heads, table.columns, strict=True) if is_word(head)]
     if len(named) > 1 and all(head in column.words for head, column in named):
-        is_header = np.logical_and.reduce(
-            [column.codes == column.words.index(head) for head, column in named]
-        )
+        is_header = np.all([column.codes == column.words.index(head) for head, column in named], axis=0)
         if is_header.any():
-            raise PerceptronError(
-                f"The header comes again on {table.name_lines(is_header)}. Delete it there."
-            )
+            lines = table.name_lines(is_header)
+            raise PerceptronError(f"The header comes again on {lines}. Delete it there.")
 
 
 def _check_for_totals(table: Table, request: Request) -> None:

@@ -16,7 +16,7 @@ from perceptron_repl.tables.column import NUMBER, Builder, Column, SparseColumn
 from perceptron_repl.tables.kinds import is_better_dense
 from perceptron_repl.tables.notation import Notation
 from perceptron_repl.tables.options import Request
-from perceptron_repl.tables.source import Text
+from perceptron_repl.tables.source import TextStream
 from perceptron_repl.tables.table import Table
 from perceptron_repl.wording import counted
 
@@ -39,7 +39,7 @@ def recognises(opening: list[str]) -> bool:
     return fits[0] and 2 * sum(fits) > len(fits)
 
 
-def read(text: Text, request: Request) -> Table:
+def read(text: TextStream, request: Request) -> Table:
     """Read the rows. Features past those that a model knows are passed over."""
     notation, options = request.options.notation(), request.options
     labels, blocks, line = Builder(text.most_lines, 1, (), notation), [], 1
@@ -67,9 +67,8 @@ def read(text: Text, request: Request) -> Table:
             rows, indexes, values = (each[indexes <= last] for each in (rows, indexes, values))
         is_dense = not isinstance(known[0], SparseNumbers)
     elif last - first >= MAX_TERMS:
-        raise PerceptronError(
-            f"Line {lines[rows[indexes.argmax()]]} has an index past the limit of {MAX_TERMS:,}."
-        )
+        line = lines[rows[indexes.argmax()]]
+        raise PerceptronError(f"Line {line} has an index past the limit of {MAX_TERMS:,}.")
     else:  # only dense features can be chosen one by one, or have gaps
         is_chosen = any((options.features, options.ignore, options.categories, options.text))
         if is_chosen and last - first >= MAX_FEATURES:
@@ -80,11 +79,10 @@ def read(text: Text, request: Request) -> Table:
     matrix = Sparse.of(np.bincount(rows, minlength=len(lines)), indexes - first, values, feature.count)
     if is_dense:
         check_size(len(lines), feature.count)
-        columns = [Column.of(numbers, None, declared=NUMBER) for numbers in matrix.to_dense().T.copy()]
+        columns = [Column.of_numbers(numbers, declared=NUMBER) for numbers in matrix.to_dense().T.copy()]
     elif np.isnan(values).any():
-        raise PerceptronError(
-            f"Line {lines[rows[np.isnan(values)][0]]} has a gap, which sparse rows cannot have."
-        )
+        line = lines[rows[np.isnan(values).argmax()]]
+        raise PerceptronError(f"Line {line} has a gap, which sparse rows cannot have.")
     else:
         columns = [SparseColumn.holding(feature, matrix)]
     header = ("label", *(feature.terms if is_dense else [feature.name]))

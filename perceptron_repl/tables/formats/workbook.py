@@ -18,7 +18,7 @@ from perceptron_repl.errors import PerceptronError
 from perceptron_repl.tables.formats import delimited
 from perceptron_repl.tables.notation import is_number_like
 from perceptron_repl.tables.options import Options, Request
-from perceptron_repl.tables.source import GLANCE_BYTES, Text
+from perceptron_repl.tables.source import GLANCE_BYTES, TextStream
 from perceptron_repl.tables.table import Table
 from perceptron_repl.wording import listing, suggestion
 
@@ -31,7 +31,7 @@ Place = tuple[int, int]  # of a cell: its row and its column, both from 0
 
 
 class _Formats(NamedTuple):
-    """What the reader does not tell of a sheet."""
+    """A sheet's merged cells and percentages, where calamine does not give them."""
 
     spans: list[Span]
     percents: list[Place]  # the cells that show 0.56 as 56%
@@ -44,15 +44,17 @@ def read(file: io.BufferedReader, request: Request) -> Table:
         text, note = progress.wait_for("Reading the workbook", lambda: _sheet_as_text(file, request.options))
     except (PerceptronError, MemoryError, KeyboardInterrupt, SystemExit):
         raise
-    except BaseException as error:  # the reader's panics are not Exceptions
+    except BaseException as error:  # calamine's panics are not Exceptions
         raise PerceptronError(
             "This is a zip archive, or a workbook that is damaged or locked. Unpack it, or save it as CSV."
         ) from error
-    return delimited.read(Text.of(io.StringIO(text), text.count("\n") + 1, (note,)), request, is_sheet=True)
+    return delimited.read(
+        TextStream.of(io.StringIO(text), text.count("\n") + 1, (note,)), request, is_sheet=True
+    )
 
 
 def _sheet_as_text(file: io.BufferedReader, options: Options) -> tuple[str, str]:
-    formats, is_ods = _survey(file) if zipfile.is_zipfile(file) else ({}, False)
+    formats, is_ods = _measure(file) if zipfile.is_zipfile(file) else ({}, False)
     file.seek(0)
     book = CalamineWorkbook.from_filelike(file)
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -62,20 +64,21 @@ def _sheet_as_text(file: io.BufferedReader, options: Options) -> tuple[str, str]
     sizes = list(map(_table_size, loaded))
     sheet = next(sheet for sheet, size in zip(loaded, sizes, strict=True) if 2 * size >= max(sizes))
 
+    decimal = options.decimal or "."
     last_row, last_column = sheet.end or (0, 0)
     _check_area(last_row + 1, last_column + 1)
     rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     spans, percents = formats.get(sheet.name, _Formats([], []))
     for at, column in percents:
         if at <= last_row and column <= last_column and type(share := rows[at][column]) in (int, float):
-            rows[at][column] = _text(float(f"{100 * share:.15g}"), options.decimal or ".") + "%"
-    for first, last, column in (
-        spans if is_ods else _spans(sheet)
-    ):  # a cell merged over rows belongs to each of them
+            rows[at][column] = _text(float(f"{100 * share:.15g}"), decimal) + "%"
+    if not is_ods:
+        spans = [(first, last, column) for (first, column), (last, _) in sheet.merged_cell_ranges]
+    for first, last, column in spans:  # a cell merged over rows belongs to each of them
         for row in rows[first + 1 : last + 1] if column <= last_column else ():
             row[column] = rows[first][column]
     text = io.StringIO()
-    lines = ([_text(cell, options.decimal or ".") for cell in row] for row in rows)
+    lines = ([_text(cell, decimal) for cell in row] for row in rows)
     csv.writer(text, delimiter="\t", lineterminator="\n").writerows(lines)
     others = listing((f"`{name}`" for name in names if name != sheet.name), 3)
     or_else = f", not {others}; --sheet changes that" if others and options.sheet is None else ""
@@ -97,10 +100,6 @@ def _table_size(sheet: CalamineSheet) -> float:
     return sum(1 if is_number_like(text) else 0.1 for row in rows if len(row) > 1 for text in row)
 
 
-def _spans(sheet: CalamineSheet) -> list[Span]:
-    return [(first, last, column) for (first, column), (last, _) in sheet.merged_cell_ranges]
-
-
 def _text(cell: object, decimal: str) -> str:
     if isinstance(cell, float):
         return numerals.exact(cell).replace(".", decimal)
@@ -115,20 +114,20 @@ def _check_area(rows: int, columns: int) -> None:
         )
 
 
-def _survey(file: io.BufferedReader) -> tuple[dict[str, _Formats], bool]:
+def _measure(file: io.BufferedReader) -> tuple[dict[str, _Formats], bool]:
     """Measure each sheet, and return its formats by its name, and whether the workbook is an .ods.
 
-    The reader makes room for the rectangle around a sheet's values, and aborts the program if it cannot.
+    calamine makes room for the rectangle around a sheet's values, and aborts the program if it cannot.
     """
     with zipfile.ZipFile(file) as archive:
         if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise PerceptronError(f"The workbook unpacks past the limit of {MAX_UNPACKED_BYTES:,} bytes.")
         if "content.xml" in archive.namelist():
             with archive.open("content.xml") as part:
-                return dict(_survey_ods(part)), True
+                return dict(_measure_ods(part)), True
         for name in archive.namelist():
             with archive.open(name) as part:
-                _survey_xlsx(part)
+                _measure_xlsx(part)
         return {name: _Formats([], cells) for name, cells in _percents_in_xlsx(archive)}, False
 
 
@@ -137,7 +136,7 @@ def _check_corners(rows: set[int], columns: set[int]) -> None:
         _check_area(max(rows) - min(rows) + 1, max(columns) - min(columns) + 1)
 
 
-def _survey_xlsx(part: IO[bytes]) -> None:
+def _measure_xlsx(part: IO[bytes]) -> None:
     rows: set[int] = set()
     letters: set[bytes] = set()
     block = b""
@@ -158,19 +157,14 @@ def _percents_in_xlsx(archive: zipfile.ZipFile) -> Iterator[tuple[str, list[Plac
     def elements(name: str, path: str) -> list[ElementTree.Element]:
         return ElementTree.fromstring(archive.read(name)).findall(path) if name in archive.namelist() else []
 
-    codes = {
-        each.get("numFmtId"): each.get("formatCode", "") for each in elements("xl/styles.xml", "*/{*}numFmt")
-    }
-    # Formats 9 and 10 are built in. A % that is quoted or escaped is just a character.
-    formats = {
-        "9",
-        "10",
-        *(number for number, code in codes.items() if "%" in re.sub(r'"[^"]*"|\\.', "", code)),
-    }
-    styles = elements("xl/styles.xml", "{*}cellXfs/*")
-    percent_styles = "|".join(
-        str(place) for place, style in enumerate(styles) if style.get("numFmtId") in formats
-    )
+    formats = {"9", "10"}  # the built-in percentages
+    for each in elements("xl/styles.xml", "*/{*}numFmt"):
+        if "%" in re.sub(
+            r'"[^"]*"|\\.', "", each.get("formatCode", "")
+        ):  # a quoted or escaped % is just text
+            formats.add(each.get("numFmtId", ""))
+    styles = enumerate(elements("xl/styles.xml", "{*}cellXfs/*"))
+    percent_styles = "|".join(str(place) for place, style in styles if style.get("numFmtId") in formats)
     cell = re.compile(rf'<(?:\w+:)?c(?=[^>]* s="(?:{percent_styles})")[^>]* r="([A-Z]+)(\d+)"'.encode())
     parts = {each.get("Id"): each.get("Target", "") for each in elements("xl/_rels/workbook.xml.rels", "*")}
     for sheet in elements("xl/workbook.xml", "{*}sheets/*") if percent_styles else ():
@@ -179,7 +173,7 @@ def _percents_in_xlsx(archive: zipfile.ZipFile) -> Iterator[tuple[str, list[Plac
         yield sheet.get("name", ""), [(int(row) - 1, _column_number(letters)) for letters, row in found]
 
 
-def _survey_ods(part: IO[bytes]) -> Iterator[tuple[str, _Formats]]:
+def _measure_ods(part: IO[bytes]) -> Iterator[tuple[str, _Formats]]:
     def count(element: Any, what: str) -> int:
         return int(element.get(f"{_ODS}number-{what}", 1))
 

@@ -38,7 +38,7 @@ class Row(NamedTuple):
 
     @property
     def filled(self) -> int:
-        return sum(bool(cell.strip()) for cell in self.cells)
+        return _filled(self.cells)
 
 
 class Layout(NamedTuple):
@@ -46,14 +46,14 @@ class Layout(NamedTuple):
     width: int
     word_columns: frozenset[int]
     is_all_words: bool  # but for empty columns
-    lists: dict[int, set[str]]  # the values of each column of words that has but few
+    categories: dict[int, set[str]]  # the values of each column of words that has but few
 
     def looks_like_row(self, cells: list[str]) -> bool:
         """Say whether the cells have numbers and known values where the sampled rows do."""
         if len(cells) != self.width:
             return False
         figures = [cell for place, cell in enumerate(cells) if place not in self.word_columns]
-        is_known = any(cells[place].strip() in values for place, values in self.lists.items())
+        is_known = any(cells[place].strip() in values for place, values in self.categories.items())
         return (is_known or any(map(is_number_like, figures))) and not any(map(is_word, figures))
 
     def is_comment(self, cells: list[str]) -> bool:
@@ -101,6 +101,7 @@ def _split_sample(lines: list[str], delimiter: str) -> list[Row]:
 
 
 def sniff(lines: list[str], delimiter: str | None, like: Schema | None) -> tuple[Layout, list[Row], Body]:
+    """Return the layout of a file's first lines, their rows, and those that look like data."""
     delimiter = delimiter or _delimiter(lines[:40] + lines[40:][-10:])
     rows = _split_sample(lines, delimiter)
     if like and _takes_one_text(like) and not _holds_table(rows, delimiter, like):
@@ -112,8 +113,8 @@ def sniff(lines: list[str], delimiter: str | None, like: Schema | None) -> tuple
     words = frozenset(place for place, cells in enumerate(columns) if _is_wordy(cells))
     is_all_words = all(place in words or not "".join(cells).strip() for place, cells in enumerate(columns))
     values = {place: {cell.strip() for cell in columns[place]} - {""} for place in words}
-    lists = {place: found for place, found in values.items() if 2 * len(found) <= len(body)}
-    return Layout(delimiter, len(columns), words, is_all_words, lists), rows, body
+    categories = {place: found for place, found in values.items() if 2 * len(found) <= len(body)}
+    return Layout(delimiter, len(columns), words, is_all_words, categories), rows, body
 
 
 def _takes_one_text(like: Schema) -> bool:
@@ -123,13 +124,17 @@ def _takes_one_text(like: Schema) -> bool:
 def _holds_table(rows: list[Row], delimiter: str, like: Schema) -> bool:
     """Say whether a file for a model of one text has columns: a header, or a column of classes or numbers."""
     filled = [row.cells for row in rows if row.filled]
-    if delimiter == SPACES or not filled or len(filled[0]) != len(_body(rows)[0]):
-        return any(_by_model(row, like) for row in rows) and delimiter != SPACES
-    columns = zip(*_body(rows)[1:] or filled[:1], strict=True)
-    is_plain = (
-        all(not is_word(cell) or not _is_new(cell, [*like.classes]) for cell in cells) for cells in columns
-    )
-    return any(is_plain) or any(_by_model(row, like) for row in rows)
+    if delimiter == SPACES or not filled:
+        return False
+    if any(_is_header_by_model(row, like) for row in rows):
+        return True
+
+    def is_class_or_number(cell: str) -> bool:
+        return not is_word(cell) or not _is_new(cell, [*like.classes])
+
+    body = _body(rows)
+    columns = zip(*body[1:] or filled[:1], strict=True)
+    return len(filled[0]) == len(body[0]) and any(all(map(is_class_or_number, cells)) for cells in columns)
 
 
 def _body(rows: Iterable[Row]) -> Body:
@@ -147,37 +152,36 @@ def _of_usual_width(rows: Body) -> Body:
 
 def _delimiter(lines: list[str]) -> str:
     """Choose the delimiter that brings out most numbers, unless only another fits the header."""
-    splits = {
-        mark: _split_sample(lines, mark) for mark in DELIMITERS if mark in "".join(lines) or mark in ", "
-    }
+    text = "".join(lines)
+    splits = {mark: _split_sample(lines, mark) for mark in DELIMITERS if mark in text or mark in ", "}
     bodies = {mark: _body(rows) for mark, rows in splits.items()}
-    found = {
+    numbers = {
         mark: sum(is_number_like(cell) for cells in body for cell in cells if len(cells) > 1)
         for mark, body in bodies.items()
     }
-    marks = sorted((mark for mark in splits if mark != SPACES), key=lambda mark: -found[mark])
+    marks = sorted((mark for mark in splits if mark != SPACES), key=lambda mark: -numbers[mark])
     # The marks in sentences also bring out a number here and there, but do not part the lines alike.
-    alike = [mark for mark in marks if _share_alike(splits[mark][:10]) == 1]
-    marks = alike or [mark for mark in marks if _share_alike(splits[mark]) > 0.8] or marks
+    alike = [mark for mark in marks if _share_of_usual_width(splits[mark][:10]) == 1]
+    marks = alike or [mark for mark in marks if _share_of_usual_width(splits[mark]) > 0.8] or marks
     for mark in marks:
         rows = [row.cells for row in splits[mark] if row.cells]
-        if found[mark] and len(set(map(len, rows))) == 1 and not any(map(is_number_like, rows[0])):
+        if numbers[mark] and len(set(map(len, rows))) == 1 and not any(map(is_number_like, rows[0])):
             return mark
 
     parted = {mark: sum(len(cells) > 1 for cells in body) for mark, body in bodies.items()}
-    best = marks[0] if found[marks[0]] else max(marks, key=parted.__getitem__)
+    best = marks[0] if numbers[marks[0]] else max(marks, key=parted.__getitem__)
     # Spaces also part the words of a name, so they must part numbers to win.
     body = bodies[best]
     runs = sum(any(re.fullmatch(r"[-+.,\deE]+(\s+[-+.,\deE]+)+", cell) for cell in row) for row in body)
     uneven_tabs = best == "\t" and len(body) < len(bodies[SPACES])
-    if found[SPACES] > found[best] and (uneven_tabs or runs > len(body) / 2):
+    if numbers[SPACES] > numbers[best] and (uneven_tabs or runs > len(body) / 2):
         return SPACES
     # Or, where no mark brings out a number, part far more lines alike than any other does.
-    has_rows = found[SPACES] or parted[SPACES] > 0.8 * sum(bool(row.filled) for row in splits[SPACES])
-    return SPACES if not found[best] and has_rows and parted[SPACES] > 1.5 * parted[best] else best
+    has_rows = numbers[SPACES] or parted[SPACES] > 0.8 * sum(bool(row.filled) for row in splits[SPACES])
+    return SPACES if not numbers[best] and has_rows and parted[SPACES] > 1.5 * parted[best] else best
 
 
-def _share_alike(rows: list[Row]) -> float:
+def _share_of_usual_width(rows: list[Row]) -> float:
     """Return the share of the rows that have the usual number of cells, if that is more than one."""
     filled = [row.cells for row in rows if row.filled and not row.cells[0].startswith("#")]
     usual = _of_usual_width(filled)
@@ -205,9 +209,8 @@ def decimal_mark(body: Body, delimiter: str, trusts_points: bool) -> str:
         return other
     # The mark suits the delimiter, but 812 beside 2.155 is suspect. Between semicolons, so is 6.
     shortest = 1 if mark == "," else 3
-    beside = (
-        _figure(row[place].strip()).lstrip("-") for place in {place for place, _ in marked} for row in body
-    )
+    places = {place for place, _ in marked}
+    beside = (_figure(cell).lstrip("-") for place in places for cell in _column(body, place))
     return other if any(cell.isdecimal() and shortest <= len(cell) <= 3 for cell in beside) else mark
 
 
@@ -230,7 +233,7 @@ def find_header(
     layout: Layout, rows: list[Row], body: Body, starts_quoted: bool, like: Schema | None
 ) -> tuple[Row | None, int]:
     """Go down past titles and comments to the data, and take the fullest row of names on the way."""
-    usual = sorted(sum(bool(cell.strip()) for cell in cells) for cells in body)[len(body) // 2]
+    usual = sorted(map(_filled, body))[len(body) // 2]
     heads: list[Row] = []
     comment: Row | None = None
     data: list[Row] = []
@@ -240,7 +243,7 @@ def find_header(
             continue
         is_under_header = bool(heads) and heads[-1].filled >= usual and _has_values(row.cells, layout, body)
         names = None if is_under_header else _as_names(row, layout, body, starts_quoted)
-        verdict = _by_model(names, like) if names and like else None
+        verdict = _is_header_by_model(names, like) if names and like else None
         is_rare = 10 * body.count(row.cells) < len(body)  # as a header is that recurs where files were joined
         below = [cells for cells in body if cells is not row.cells and not (is_rare and cells == row.cells)]
         if names and (_is_header(names, layout, below, like is not None) if verdict is None else verdict):
@@ -253,14 +256,17 @@ def find_header(
                 break
     if not data:
         raise PerceptronError("It has no rows of data.")
-    header = _fullest([row for row in heads if row.line < data[0].line and 2 * row.filled > usual]) or comment
+    header = (
+        _fullest_header([row for row in heads if row.line < data[0].line and 2 * row.filled > usual])
+        or comment
+    )
     # Rows of empty cells right under the header are rows too.
     if header and not any(row.filled for row in rows if header.line < row.line < data[0].line):
         return header, header.last_line + 1
     return header, data[0].line
 
 
-def _fullest(heads: list[Row]) -> Row | None:
+def _fullest_header(heads: list[Row]) -> Row | None:
     ranks = [len({cell.strip() for cell in row.cells} - {""}) for row in heads]
     best = [row for row, rank in zip(heads, ranks, strict=True) if rank == max(ranks)]
     if len(best) > 1 and best[-2].last_line + 1 == best[-1].line:
@@ -293,12 +299,12 @@ def _as_names(row: Row, layout: Layout, body: Body, starts_quoted: bool) -> Row 
 
 def _has_row_numbers(body: Body) -> bool:
     """Say whether the first column counts the rows. 1, 2, 3, 4 may be homework, so from 1 it takes more."""
-    return any(
-        _counts_from(first, _column(body, 0)) == len(body) >= rows for first, rows in ((0, 4), (1, 10))
-    )
+    cells = _column(body, 0)
+    return any(_counting_length(first, cells) == len(cells) >= least for first, least in ((0, 4), (1, 10)))
 
 
 def _has_values(cells: list[str], layout: Layout, body: Body) -> bool:
+    """Say whether a row holds a number, or a word that its column holds too."""
     texts = layout.word_columns if len(cells) == layout.width else ()
     known = (cells[place].strip() and not _is_new(cells[place], _column(body, place)) for place in texts)
     return any(map(is_number_like, cells)) or any(known)
@@ -312,9 +318,8 @@ def _is_title(cells: list[str], layout: Layout, below: Body) -> bool:
     if len(cells) != layout.width:
         return True
     is_lone = layout.width > 2 and not "".join(cells[1:]).strip()
-    return bool(_names_for_numbers(cells, layout, below)) or (
-        is_lone and _is_new(cells[0], _column(below, 0))
-    )
+    is_lone_and_new = is_lone and _is_new(cells[0], _column(below, 0))
+    return is_lone_and_new or bool(_names_for_numbers(cells, layout, below))
 
 
 def _names_for_numbers(cells: list[str], layout: Layout, below: Body) -> set[str]:
@@ -323,7 +328,7 @@ def _names_for_numbers(cells: list[str], layout: Layout, below: Body) -> set[str
     return {word for place, word in words if is_word(word) and word not in _column(below, place)}
 
 
-def _by_model(row: Row, like: Schema) -> bool | None:
+def _is_header_by_model(row: Row, like: Schema) -> bool | None:
     """Say whether a row of a second file is its header, where the model's own names or values tell."""
     cells = {strings.key(cleaned(cell)) for cell in row.cells}
     if cells.issuperset(map(strings.key, like.features)):
@@ -347,16 +352,15 @@ def _is_header(row: Row, layout: Layout, below: Body, is_second_file: bool) -> b
             f"Line {row.line} could be the header, or a row with a word for a number. "
             "Correct it, or give the label's column a name that is not one of its classes."
         )
-    if len(named) > len(numbers) or any(strings.key(names[place]) in LABEL_HEADS for place in new):
-        return True
-    if any(strings.key(name) in LABEL_HEADS for name in named):
+    new_words = named | {names[place] for place in new}
+    if len(named) > len(numbers) or any(strings.key(word) in LABEL_HEADS for word in new_words):
         return True
     # Columns named by years or wavelengths: the numbers are unlike those below, and the words are new.
     values = [(place, name) for place, name in enumerate(names) if is_number_like(name)]
     may_be_years = new and new == texts and len(below) > 3 and values
     if may_be_years and all(_is_far(name, _column(below, place)) for place, name in values):
         return True
-    return _is_numbering(names, below, is_second_file)
+    return _is_pandas_header(names, below, is_second_file)
 
 
 def _is_header_of_words(names: list[str], new: list[int], below: Body) -> bool:
@@ -369,14 +373,11 @@ def _is_header_of_words(names: list[str], new: list[int], below: Body) -> bool:
     return is_mostly_new or (len(new) == len(named) and (len(new) > 1 or len(names) < 2))
 
 
-def _is_numbering(names: list[str], below: Body, is_second_file: bool) -> bool:
-    """Say whether it is 0,1,2... as pandas writes for unnamed columns, and not a row of data by chance."""
-    indexed = (
-        not names[0]
-        and len(set(_column(below, 0))) == len(below)
-        and all(map(str.isdecimal, _column(below, 0)))
-    )
-    count = _counts_from(0, names[indexed:])
+def _is_pandas_header(names: list[str], below: Body, is_second_file: bool) -> bool:
+    """Say whether a row is 0,1,2... as pandas writes for unnamed columns, and not a row of data by chance."""
+    first = _column(below, 0)
+    indexed = not names[0] and len(set(first)) == len(first) and all(map(str.isdecimal, first))
+    count = _counting_length(0, names[indexed:])
     rest = names[indexed + count :]
     if not count or len(rest) > 1:
         return False
@@ -387,7 +388,8 @@ def _is_numbering(names: list[str], below: Body, is_second_file: bool) -> bool:
     is_name = is_word(names[-1]) if rest else count > 2
     if has_classes and is_name and _is_new(names[-1], list(last)):
         return True
-    figures = [cell for place in range(count) for cell in _column(below, indexed + place) if cell]
+    columns = [_column(below, indexed + place) for place in range(count)]
+    figures = [cell for column in columns for cell in column if cell]
     if figures and not rest and not any(map(str.isdecimal, figures)):
         if any(cell.endswith((".0", ",0")) for cell in figures):  # so a whole number would not be bare
             return True
@@ -396,20 +398,21 @@ def _is_numbering(names: list[str], below: Body, is_second_file: bool) -> bool:
                 f"Its first row, {','.join(names)}, could be pandas' header or data. "
                 "Delete it, or write its numbers as 0.0 and so on."
             )
-    # How likely whole numbers would be in these columns.
-    shares = (
-        (sum(map(str.isdecimal, _column(below, indexed + place))) + 1) / (len(below) + 2)
-        for place in range(count)
-    )
+    # It is a header if whole numbers would be unlikely in all these columns at once.
+    shares = ((sum(map(str.isdecimal, column)) + 1) / (len(column) + 2) for column in columns)
     return count > 1 and math.prod(shares) < 0.01
+
+
+def _filled(cells: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
 
 
 def _column(rows: Body, place: int) -> list[str]:
     return [cells[place].strip() for cells in rows]
 
 
-def _counts_from(first: int, cells: list[str]) -> int:
-    """Return for how many cells they count up."""
+def _counting_length(first: int, cells: list[str]) -> int:
+    """Return how many of the first cells count upwards from `first`."""
     return next((place for place, cell in enumerate(cells) if cell != str(first + place)), len(cells))
 
 
@@ -418,6 +421,7 @@ def _is_new(name: str, column: list[str]) -> bool:
 
 
 def _is_far(name: str, column: list[str]) -> bool:
+    """Say whether a number lies outside the column's range by more than twice that range."""
     value, *values = (numerals.to_number(cell.replace(",", ".")) for cell in (name, *column))
     known = [each for each in values if each is not None]
     if value is None or not known:
