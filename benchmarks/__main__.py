@@ -5,7 +5,16 @@ import random
 import tempfile
 from pathlib import Path
 
-from benchmarks import accuracy, everything, in_process, playground, sparse, tables, whole_process
+from benchmarks import (
+    accuracy,
+    everything,
+    experiments,
+    in_process,
+    playground,
+    sparse,
+    tables,
+    whole_process,
+)
 from perceptron_repl import Perceptron
 from perceptron_repl.learn import compile
 
@@ -17,6 +26,7 @@ SUITES = {
     "kernel": in_process.curves,
     "program": whole_process.run,
     "playground": playground.run,
+    "experiments": experiments.run,
     "tables": tables.run,
     "commands": everything.run,
     "sparse": sparse.run,

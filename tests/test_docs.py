@@ -12,7 +12,7 @@ from conftest import ROOT, write
 
 from perceptron_repl.shell.command import COMMANDS
 from perceptron_repl.shell.commands.manual import JOBS, NUMBERS, commands_for, own_parameters, takes_settings
-from perceptron_repl.shell.commands.parameters import SETTINGS
+from perceptron_repl.shell.commands.results import SETTINGS
 from perceptron_repl.shell.console import Console
 from perceptron_repl.shell.session import prompt_text
 from perceptron_repl.view.text import Screen

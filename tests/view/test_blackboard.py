@@ -92,3 +92,8 @@ def test_a_clipped_row_is_shown_as_training_has_it(shell):
     shell.typed([([1000], "+1"), *(([row], "+1" if row > 9 else "-1") for row in range(20))])
     assert "x = (50) clipped" in shell.text(f"next {BY_HAND} --clip")
     assert shell.text("log").splitlines()[1].split()[:3] == ["1", "1", "50"]
+
+
+def test_long_arithmetic_stays_on_the_screen(shell):
+    last_screen = shell.text("load iris", "next --seed 1", "next").splitlines()[-22:]
+    assert any(line.startswith("Step ") for line in last_screen)

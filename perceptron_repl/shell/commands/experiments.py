@@ -26,7 +26,7 @@ from perceptron_repl.learn.trials import (
 )
 from perceptron_repl.shell.command import FILES, Parameter, Result, command, one_of, whole
 from perceptron_repl.shell.commands.loading import READING, change, check_source, data_fields
-from perceptron_repl.shell.commands.parameters import LIMITS, SETTING, SETTINGS
+from perceptron_repl.shell.commands.results import LIMITS, SETTING, SETTINGS
 from perceptron_repl.shell.workspace import Work, Workspace
 from perceptron_repl.tables import catalog
 from perceptron_repl.view import reports
@@ -37,6 +37,7 @@ from perceptron_repl.view.text import Screen
 from perceptron_repl.wording import counted
 
 COMPARABLE = SETTING | {limit.name.removeprefix("--"): limit for limit in LIMITS}
+_WHY_RATES_AGREE = "From zeros, the rate only scales w. It matters with --start random or --margin."
 
 
 @command(
@@ -138,7 +139,9 @@ def compare(
         options = _options(shared, goal, is_random and setting != "seed")
         lead = f"Means of {counted(runs, 'run')}{_fresh_sets(is_fresh)}" if runs else "One run each"
         heading = screen.wrap(f"{lead}, with {options or 'the defaults'}:")
-        return plot_above(screen, scene, [], heading + reports.comparison_lines(screen, setting, results))
+        table = reports.comparison_lines(screen, setting, results)
+        is_idle = setting == "rate" and not (shared.start or shared.margin)
+        return plot_above(screen, scene, screen.wrap(_WHY_RATES_AGREE) if is_idle else [], heading + table)
 
     return Result(
         lambda: {

@@ -4,8 +4,7 @@ from perceptron_repl.data.randomness import seed_or_fresh
 from perceptron_repl.learn import audit, fitting
 from perceptron_repl.learn.evaluate import guessing
 from perceptron_repl.shell.command import Parameter, Result, choice, command
-from perceptron_repl.shell.commands.parameters import SETTING
-from perceptron_repl.shell.commands.results import outcome_fields
+from perceptron_repl.shell.commands.results import SETTING, outcome_fields
 from perceptron_repl.shell.workspace import Workspace
 from perceptron_repl.view import fit_report, verdicts
 from perceptron_repl.view.closing import plot_above

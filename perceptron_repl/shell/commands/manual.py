@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from perceptron_repl.learn.settings import KERNEL_OF
 from perceptron_repl.shell.command import COMMAND_NAMES, COMMANDS, Command, Parameter, Result, command, find
-from perceptron_repl.shell.commands.parameters import SETTING, SETTINGS
+from perceptron_repl.shell.commands.results import SETTING, SETTINGS
 from perceptron_repl.shell.topics import TOPICS, topic_for
 from perceptron_repl.shell.workspace import Workspace
 from perceptron_repl.view.text import Screen

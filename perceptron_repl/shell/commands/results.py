@@ -1,4 +1,4 @@
-"""What the commands that train have in common: a run's JSON, its first line and its ending."""
+"""What the commands that train share: the settings, and a run's first line, ending and JSON."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -7,6 +7,8 @@ from perceptron_repl.data.arrays import Floats
 from perceptron_repl.data.limits import MAX_CELLS, MOST_TERMS_LISTED
 from perceptron_repl.learn.model import Model, Outcome, one_or_each
 from perceptron_repl.learn.run import Run
+from perceptron_repl.learn.settings import ABOUT, About
+from perceptron_repl.shell.command import Parameter, whole
 from perceptron_repl.shell.workspace import Workspace
 from perceptron_repl.view import verdicts
 from perceptron_repl.view.closing import closing_screen
@@ -17,7 +19,26 @@ from perceptron_repl.view.text import Screen, vector
 _MOST_WEIGHTS_CHECKED = 64  # so that the solver answers at once
 
 
+def _option(name: str, about: About) -> Parameter:
+    """Make a setting's option. A word is left for `settings_from` to check."""
+
+    def parse(text: str) -> Any:
+        is_word = about.words and text[:1].isalpha()
+        return about.parse(text) if about.parse and not is_word else text.lower()
+
+    return Parameter(f"--{name}", about.shown, about.help, parse, about.words)
+
+
+SETTING = {name: _option(name, about) for name, about in ABOUT.items()}
+SETTINGS = tuple(SETTING.values())
+LIMITS = (
+    whole("--epochs", "E", "stop after this many epochs, or when separated"),
+    whole("--updates", "U", "stop after this many updates, or when separated"),
+)
+
+
 def new_run_line(screen: Screen, run: Run) -> list[str]:
+    """Announce a run, with the options that repeat it."""
     line = "New run: " + run.settings._replace(seed=run.seed).typed("order", "rate")
     drawn = f", which gives {vector(run.start, 30)}" * (run.settings.start == "random")
     return screen.wrap(line + drawn)
@@ -50,6 +71,7 @@ def ending(screen: Screen, workspace: Workspace, run: Run) -> list[str]:
 
 
 def log_entries(excerpt: Excerpt) -> Iterator[list[dict[str, Any]]]:
+    """Yield the log's steps as JSON objects, many at a time."""
     run = excerpt.run
     name_of = run.data.schema.answers.__getitem__
     for steps in excerpt.chunks():

@@ -9,8 +9,13 @@ from perceptron_repl.learn import history
 from perceptron_repl.learn.explain import explain
 from perceptron_repl.learn.training import check_steps, next_updates
 from perceptron_repl.shell.command import Parameter, Result, command, whole
-from perceptron_repl.shell.commands.parameters import SETTINGS
-from perceptron_repl.shell.commands.results import log_entries, new_run_line, outcome_fields, weight_fields
+from perceptron_repl.shell.commands.results import (
+    SETTINGS,
+    log_entries,
+    new_run_line,
+    outcome_fields,
+    weight_fields,
+)
 from perceptron_repl.shell.workspace import Workspace
 from perceptron_repl.view import log as logs
 from perceptron_repl.view import reports, verdicts
@@ -35,7 +40,11 @@ def _lesson(
         yield from new_run_line(screen, run) if is_new else ()
         yield from logs.table(screen, several) if several else ()
         below = [*verdicts.verdict(screen, outcome, is_brief=True), *screen.wrap(*verdicts.repeats(run))]
-        yield "\n".join(plot_above(screen, scene, below, above=workings(screen, run, lead)))
+        arithmetic = workings(screen, run, lead)
+        lines = plot_above(screen, scene, below, above=arithmetic)
+        if len(lines) >= screen.height:  # the plot scrolls away, rather than the arithmetic
+            lines = plot_above(screen, scene, arithmetic + below)
+        yield "\n".join(lines)
 
     # A batch update comes of its whole epoch.
     steps = len(run.data) if run.settings.batch and step and step.updated else 1

@@ -8,9 +8,8 @@ from perceptron_repl.learn.given import outcome_without_rows
 from perceptron_repl.learn.run import Run
 from perceptron_repl.learn.training import Goal
 from perceptron_repl.shell.command import Result, choice, command, whole
-from perceptron_repl.shell.commands.parameters import LIMITS, SETTINGS
 from perceptron_repl.shell.commands.plotting import scene_without_rows
-from perceptron_repl.shell.commands.results import ending, new_run_line, outcome_fields
+from perceptron_repl.shell.commands.results import LIMITS, SETTINGS, ending, new_run_line, outcome_fields
 from perceptron_repl.shell.workspace import Work, Workspace
 from perceptron_repl.view import log as logs
 from perceptron_repl.view import verdicts

@@ -7,8 +7,7 @@ from perceptron_repl.data.randomness import seed_or_fresh
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn.run import Run
 from perceptron_repl.shell.command import Result, command
-from perceptron_repl.shell.commands.parameters import SETTINGS
-from perceptron_repl.shell.commands.results import ending, new_run_line, outcome_fields
+from perceptron_repl.shell.commands.results import SETTINGS, ending, new_run_line, outcome_fields
 from perceptron_repl.shell.playground.board import Board
 from perceptron_repl.shell.workspace import Work, Workspace
 from perceptron_repl.view.plot.scene import check_drawable

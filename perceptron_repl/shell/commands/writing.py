@@ -14,7 +14,7 @@ from perceptron_repl.shell.commands.predicting import (
     write_sheet,
 )
 from perceptron_repl.shell.workspace import Workspace
-from perceptron_repl.view import csv_export, log_export
+from perceptron_repl.view import csv_export, log
 from perceptron_repl.wording import counted
 
 
@@ -76,7 +76,7 @@ def export(workspace: Workspace, what: str, file: str, force: bool = False) -> R
     elif what == "log":
         if not workspace.run.state.step:
             raise PerceptronError("The run has taken no step, so there is no log. `train` first.")
-        write_sheet(file, log_export.log_sheet(workspace.run), workspace.schema, force)
+        write_sheet(file, log.sheet(workspace.run), workspace.schema, force)
     else:
         data = workspace.data
         write_sheet(file, csv_export.data_sheet(data), data.schema, force)

@@ -153,3 +153,8 @@ def test_the_last_figure_is_exported(shell, line, named, file):
     shell.json("generate line --points 10 --seed 1", "train", line, f"export plot {file}")
     figure = Path(file).read_text("utf-8")
     assert named in figure and "x1" not in figure
+
+
+def test_rates_that_cannot_differ_are_explained(shell):
+    assert "only scales w" in shell.text("compare rate 0.1 1 --seed 1")
+    assert "only scales w" not in shell.text("compare rate 0.1 1 --start random")

@@ -6,7 +6,7 @@ import pytest
 from conftest import write
 
 from perceptron_repl.shell.command import COMMANDS
-from perceptron_repl.shell.commands.parameters import SETTING
+from perceptron_repl.shell.commands.results import SETTING
 from perceptron_repl.shell.console import Console
 from perceptron_repl.shell.topics import TOPICS
 from perceptron_repl.view.text import Screen
