@@ -30,8 +30,8 @@ def sampled_states(run: Run) -> Iterator[State]:
 
 
 def sampled_epochs(run: Run, in_full: int = EPOCHS_IN_FULL) -> Iterator[State]:
-    """Yield the start and the end of each epoch. Past `in_full` epochs, the gaps grow with the run."""
-    last, epoch, steps = run.state, 0, []
+    """Yield the state at the end of each epoch. Past `in_full` epochs, the gaps grow with the run."""
+    last, epoch, steps = run.state, 1, []
     while epoch * len(run.data) < last.step:
         steps.append(epoch * len(run.data))
         epoch += 1 + epoch // in_full

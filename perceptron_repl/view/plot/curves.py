@@ -63,7 +63,7 @@ def _by_epoch(run: Run, measures: dict[str, Measure]) -> dict[str, tuple[Floats,
     points = [(state.step, *(measure(state) for measure in measures.values())) for state in states]
     steps, *columns = np.array(points, float).T
     epochs = steps / len(run.data)
-    curves = (_stairs(epochs, ys) if is_short else (np.ceil(epochs[1:]), ys[1:]) for ys in columns)
+    curves = (_stairs(epochs, ys) if is_short else (np.ceil(epochs), ys) for ys in columns)
     return dict(zip(measures, curves, strict=True))
 
 
@@ -87,7 +87,7 @@ def updates(run: Run) -> Figure:
     if not run.state.step:
         raise PerceptronError("The run has taken no step, so there is no epoch to draw. `train` first.")
     points = [(run.epoch_of(state.step), state.updates) for state in history.sampled_epochs(run)]
-    epochs, so_far = np.array(points, float).T
+    epochs, so_far = np.array([(0, 0), *points], float).T
     made = np.diff(so_far) / np.diff(epochs)
     is_thinned = len(made) < run.epoch_of(run.state.step)
     notes = [f"Past epoch {history.EPOCHS_IN_FULL}, a point is the mean of several epochs."] * is_thinned
@@ -125,12 +125,8 @@ def weights(run: Run) -> Figure:
 
 
 def compared(name: str, curves: dict[str, Curve]) -> Figure:
-    """Draw the error of each variant. The start, where all is a guess, would crush the rest."""
-    skipped = int(max(curve.epochs[-1] for curve in curves.values()) >= _FEW_EPOCHS)
-    shown = {}
-    for label, (epochs, errors) in curves.items():
-        first = min(skipped, len(epochs) - 1)
-        shown[label] = epochs[first:], 100 * errors[first:]
+    """Draw the error of each variant."""
+    shown = {label: (epochs, 100 * errors) for label, (epochs, errors) in curves.items()}
     return _figure("epoch", _from_zero(f"{name} (%)", *(ys for _, ys in shown.values())), shown)
 
 
