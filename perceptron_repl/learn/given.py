@@ -48,12 +48,13 @@ def outcome_without_rows(given: dict[str, Any]) -> Outcome:
     features = np.shape(start)[-1] - 1
     if not features:
         raise PerceptronError("--start takes the weights and then the bias, as in `--start 1,-0.5,0.2`.")
-    if needs_rows := [name for name in ("scale", "clip") if given.get(name)]:
+    settings = settings_from(**given)
+    if needs_rows := [name for name in ("scale", "clip", "kernel", "form") if name in settings.changed()]:
         raise PerceptronError(f"--{needs_rows[0]} needs rows. `add` some, or leave it out.")
     # A run needs a row, so one at the origin stands in. No step is taken.
     names = ("1",) if np.ndim(start) == 2 else ("+1", "-1")
     origin = rows_for(Schema(of_numbers(features), "label", names, positive=0), np.zeros((1, features)))
-    outcome = Run(data_for_start(origin, start), settings_from(**given)).outcome
+    outcome = Run(data_for_start(origin, start), settings).outcome
     return outcome._replace(verdict=Verdict(0, 0, 0))
 
 

@@ -61,11 +61,11 @@ def scene_without_rows(model: Model, query: tuple[Cell, ...] | None = None) -> S
     reach = min(max(1, 2 * max(distances, default=0), *(1.2 * abs(each) for each in query or ())), 1e99)
     corners = rows_for(model.schema, np.outer([-reach, reach], np.ones(planes.shape[1] - 1)))
     figure = lay_out(Scene(corners, model, query))
-    # A query is drawn among the rows, so one row stands under its mark.
-    under_query = figure.query and Rows(
-        tuple(np.c_[figure.query].T), np.zeros(1, int), np.zeros(1, bool), None
-    )
-    return Scene(corners, curves=(figure._replace(rows=under_query),))
+    rows = None
+    if query and figure.query:  # a query is drawn among the rows, so one of its class stands under it
+        across, up = np.array([figure.query]).T
+        rows = Rows((across, up), model.predict(np.array([query], float)), np.zeros(1, bool), None)
+    return Scene(corners, curves=(figure._replace(rows=rows),))
 
 
 def _lines(screen: Screen, workspace: Workspace, scene: Scene) -> list[str]:

@@ -82,6 +82,7 @@ def test_given_weights_are_drawn_saved_and_left_behind(shell):
         (["clear", "train 5 --start 1,2,3"], "no data"),
         (["clear", "train 0 --start 1"], "then the bias"),
         (["clear", "train 0 --start 1,2 --scale"], "needs rows"),
+        (["clear", "train 0 --start 0,0 --kernel rbf"], "needs rows"),
         (['train --start "1,0,0; 0,1,0"'], "share one vector"),
         (['train --start "1,0,0; 0,1,0; 1,1"'], "as many numbers"),
         (['train --start "1,0; 0,1; 1,1"'], "2 weights"),
