@@ -13,7 +13,7 @@ from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
 import numpy as np
 
 from perceptron_repl.data import classes, numerals
-from perceptron_repl.data.arrays import Floats, Ints, Mask
+from perceptron_repl.data.arrays import Floats, Ints, Mask, median
 from perceptron_repl.data.rows import Sparse, Which
 from perceptron_repl.errors import PerceptronError
 
@@ -147,8 +147,8 @@ class SparseFeature(Feature):
     @abstractmethod
     def encode(self, column: Column) -> Sparse: ...
 
-    def scales(self, shares: Floats, largest: Floats) -> Floats:
-        """Return what --scale multiplies each term by, given its share of the rows and its largest size."""
+    def scales(self, counts: Ints, largest: Floats, rows: int) -> Floats:
+        """Return what --scale multiplies each term by, given how many of the rows have it, and how large."""
         return np.ones(self.width)
 
     @property
@@ -311,6 +311,10 @@ class SparseNumbers(SparseFeature):
     def encode(self, column: Sparse) -> Sparse:
         return column
 
-    def scales(self, shares: Floats, largest: Floats) -> Floats:
-        """Bring each within -1 to 1. Centring them would fill every cell."""
-        return 1 / np.where(largest > 1e-150, largest, 1.0)
+    def scales(self, counts: Ints, largest: Floats, rows: int) -> Floats:
+        """Bring each within -1 to 1. Centring them would fill every cell.
+
+        A few rows say little of how large a number can be, so it then leans on the size of the others.
+        """
+        usual = median(largest[counts > 0]) if counts.any() else 1.0
+        return np.asarray(1 / (largest + usual / counts.clip(1)).clip(1e-150))

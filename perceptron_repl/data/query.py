@@ -16,6 +16,10 @@ _QUOTED = r""""[^"]*"|“[^”]*”|(?<![^\s,;=(\[])'[^']*'"""  # an apostrophe 
 _MOST_IN_EXAMPLE = 6
 
 
+class Usual(float):
+    """A number that was not given, and stands in for the one that is missing."""
+
+
 class Query(NamedTuple):
     point: tuple[Cell, ...]  # a cell for each feature
     notes: tuple[str, ...] = ()  # on what was filled in, or not seen in training
@@ -57,7 +61,7 @@ def _filling(at: int, is_given: bool, encoder: Encoder) -> Cell:
     if at not in encoder.dense or not encoder.typical:
         return "" if is_given else None
     is_share = isinstance(encoder.features[at], Flag) and not is_given
-    return (encoder.typical.means if is_share else encoder.typical.medians)[encoder.dense[at]]
+    return Usual((encoder.typical.means if is_share else encoder.typical.medians)[encoder.dense[at]])
 
 
 def _unseen(cell: Cell, feature: Feature) -> list[str]:
@@ -72,7 +76,7 @@ def _unseen(cell: Cell, feature: Feature) -> list[str]:
 
 def is_query(text: str, encoder: Encoder) -> bool:
     """Say whether a line that starts with no number, and no command's name, is meant as a query."""
-    if texts(encoder) and _is_quoted(text):
+    if texts(encoder) and _is_quoted(_parts(text, encoder)[0]):
         return True
     if re.search(r"\s--\w", text):
         return False
@@ -141,8 +145,9 @@ def _given(text: str, encoder: Encoder) -> dict[int, str]:
         text = value[0].strip() if value and _find(name, encoder) == 0 else text
         return {0: strings.tidy(text[1:-1] if _is_quoted(text) else text)}
     parts = _parts(text, encoder)
-    if len(parts) == 1 and _is_quoted(text) and texts(encoder):  # of several texts, the richest takes it
-        return {max(texts(encoder), key=lambda at: encoder.features[at].width): _unquoted(text)}
+    if texts(encoder) and _is_quoted(parts[0]) and all(_is_named(part, encoder) for part in parts[1:]):
+        richest = max(texts(encoder), key=lambda at: encoder.features[at].width)
+        return {richest: _unquoted(parts[0])} | _by_name(parts[1:], encoder)
     return _by_name(parts, encoder) if _is_named(parts[0], encoder) else _by_position(parts, encoder)
 
 

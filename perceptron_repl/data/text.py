@@ -150,9 +150,9 @@ class Text(SparseFeature):
     def encode(self, column: Documents) -> Sparse:
         return stacked([self._encode(tokens) for tokens in self._tokens(column)])
 
-    def scales(self, shares: Floats, largest: Floats) -> Floats:
+    def scales(self, counts: Ints, largest: Floats, rows: int) -> Floats:
         """Weigh each term by its rarity, the inverse document frequency. One that no row has is dropped."""
-        rarity = np.where(shares > 0, 1 - np.log(shares.clip(1e-300)), 0.0)
+        rarity = np.where(counts > 0, 1 + np.log(rows / counts.clip(1)), 0.0)
         rarity[len(self.words) :] /= 2  # most pairs never come again, and would drown the words
         return rarity
 

@@ -143,9 +143,9 @@ class _Testing:
         if len(used := np.flatnonzero(folds.of_row < folds.fold_count)) < len(data):
             data, folds = data.subset(used), folds._replace(of_row=folds.of_row[used])
         self._folds, self._seed, self._unclipped, rows = folds, seed, data.rows, clipped(data).rows
-        # Text is scaled in each fold, where the words that its training rows lack must not count in a length.
+        # The scale of a rare term depends on each row that has it, so such terms are scaled in each fold.
         self._scaling = None
-        if not texts(data.schema.encoder):
+        if not data.schema.encoder.is_open_ended:
             self._scaling = standardising(rows, data.schema.encoder, centred=True)
             rows = self._scaling.apply(rows)
         self._training = replace(data, rows=rows, values=Values(rows.dense))  # no fold needs the cells

@@ -84,10 +84,10 @@ def standardising(rows: Rows, encoder: Encoder, centred: bool) -> Scaling:
     spread = np.where(varies, np.sqrt(squares / len(x)), 1.0)
     factors = np.ones(sparse.width)
     if len(encoder.categories) < len(encoder.sparse):  # a category stays 0 or 1
-        shares, largest = np.bincount(sparse.columns, minlength=sparse.width) / len(x), np.zeros(sparse.width)
+        counts, largest = np.bincount(sparse.columns, minlength=sparse.width), np.zeros(sparse.width)
         np.maximum.at(largest, sparse.columns, np.abs(sparse.values))
         for at, span in encoder.spans.items():
-            factors[span] = encoder.sparse[at].scales(shares[span], largest[span])
+            factors[span] = encoder.sparse[at].scales(counts[span], largest[span], len(x))
     with np.errstate(divide="ignore"):
         return Scaling(centre, np.append(spread, 1 / factors), text_spans(encoder))
 

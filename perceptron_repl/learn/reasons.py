@@ -8,6 +8,7 @@ import numpy as np
 from perceptron_repl.data.arrays import Floats, Ints, pieces
 from perceptron_repl.data.encoder import Encoder
 from perceptron_repl.data.features import Cell
+from perceptron_repl.data.query import Usual
 from perceptron_repl.data.rows import Rows, Sparse
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn.model import Model
@@ -62,6 +63,7 @@ def reasons(model: Model, point: Sequence[Cell]) -> Reasons:
         slopes = vectors[0] if len(vectors) == 1 else vectors[towards] - vectors[against]
         own, usual = model.inputs.of(_rows(np.array([terms, average]), encoder)).to_dense() / model.inputs.one
         effects = np.bincount(cause_of, slopes * (own - usual), len(causes))
+    effects[np.abs(effects) < 1e-12 * np.abs(scores).max()] = 0  # it is only rounding
     each = [Reason(*cause, effect + 0.0) for cause, effect in zip(causes, effects.tolist(), strict=False)]
     each.sort(key=lambda reason: -abs(reason.effect))
     return Reasons(int(predicted), int(towards), against, each, float(leads(average[None])[0]))
@@ -77,7 +79,9 @@ def _causes(
         columns = np.flatnonzero(encoder.feature_of == at)
         if not feature.is_open_ended:
             cause_of[columns] = len(causes)
-            causes.append((feature.name, cell, feature.show(cell)))
+            causes.append(
+                (feature.name, cell, "(not given)" if isinstance(cell, Usual) else feature.show(cell))
+            )
             continue
         for term in np.flatnonzero(terms[columns]).tolist():
             cause_of[columns[term]], value = len(causes), float(terms[columns[term]])

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from perceptron_repl import files
 from perceptron_repl.data import numerals, query
+from perceptron_repl.data.encoder import Encoder
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn import compile
 from perceptron_repl.shell import command, signals
@@ -41,12 +42,16 @@ def _is_query_in_words(workspace: Workspace, line: str) -> bool:
     )
     if first_word.lower() in ("?", *command.COMMANDS) and not is_given_value:
         return False
-    # Where any words would do, a lone one that is nearly a command's name is more likely a slip.
-    if query.is_all_text(encoder) and line.isalpha() and nearest(line.lower(), command.COMMANDS):
-        raise PerceptronError(
-            f'{suggestion(line.lower(), command.COMMANDS)} To ask about the word, type "{line}".'
-        )
+    if query.is_all_text(encoder) and _is_mistyped_command(line, encoder):
+        hint = suggestion(first_word.lower(), command.COMMANDS)
+        raise PerceptronError(f'{hint} To ask about these words, put them in "quotes".')
     return query.is_query(line, encoder)
+
+
+def _is_mistyped_command(line: str, encoder: Encoder) -> bool:
+    """Say whether a line is an unknown word that is nearly a command, perhaps with a file."""
+    found = re.fullmatch(r"([a-z]+)( \S+\.\w+)?", line)
+    return bool(found and nearest(found[1], command.COMMANDS) and query.read(found[1], encoder).notes)
 
 
 def _run_command(workspace: Workspace, line: str) -> Result:
@@ -63,14 +68,17 @@ def _run_unless_sentence(workspace: Workspace, line: str) -> Result:
     name, *given = command.raw_words(line)
     is_plain_words = bool(given) and not re.search(r"""["'/\\]|\w\.\w|\s-""", line)
     hint = f'To ask about a sentence that starts with `{name}`, put it in "quotes".'
-    if is_plain_words and name.lower() in ("save", "export", "add"):  # which would take any words
+    takes_any_words = name.lower() in ("save", "export", "add")
+    if (is_plain_words and takes_any_words) or (name.istitle() and (is_plain_words or not given)):
         raise PerceptronError(
-            f"That could be a command or a sentence. {hint} For the command, quote what follows it."
+            f"That could be a command or a sentence. {hint} For the command, type it in lower case"
+            + (", and quote what follows it." if takes_any_words else ".")
         )
     try:
         return _run_command(workspace, line)
     except PerceptronError as error:
-        raise error if not is_plain_words else PerceptronError(f"{error} {hint}") from None
+        is_sentence = is_plain_words or name.lower() not in command.COMMANDS
+        raise PerceptronError(f"{error} {hint}") if is_sentence else error from None
 
 
 def repeat_of(line: str) -> str:

@@ -7,6 +7,7 @@ import re
 import numpy as np
 import pytest
 from conftest import table, write
+from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import Perceptron as Peer
 
@@ -58,7 +59,16 @@ def test_a_sentence_is_answered_explained_and_saved(spam):
 
 
 @pytest.mark.parametrize(
-    "line", ["save me some lunch", "save money", "add me to the list", "clear skies", "load of fun"]
+    "line",
+    [
+        "save me some lunch",
+        "save money",
+        "add me to the list",
+        "clear skies",
+        "load of fun",
+        "Clear",
+        "fine --really",
+    ],
 )
 def test_a_sentence_is_never_run_as_a_command(spam, line):
     before = spam.workspace.now, os.listdir()
@@ -69,6 +79,7 @@ def test_a_sentence_is_never_run_as_a_command(spam, line):
 def test_a_command_is_never_taken_for_a_sentence(spam):
     assert "Did you mean `model`?" in spam.error("modle") and "`train 20`" in spam.error("20")
     assert "no command" in spam.error("trian --seed 1") and "cv_accuracy" in spam.json("fit")
+    assert "`predict`" in spam.error("predcit a.csv") and spam.json("desk")["notes"]
     assert spam.json("2 free #1 prizes = won")["label"] == "spam"
 
 
@@ -86,6 +97,7 @@ def test_text_beside_numbers_and_categories(shell):
     result = shell.json(f"load {table(rows, 'shop,review,stars,label')}", "fit --kernel auto --seed 1")
     assert result["cv_accuracy"] > 0.9 and result["terms"][0] == "shop=a" and result["terms"][-1] == "stars"
     assert shell.json('review="the boss", stars=4')["label"] == shell.json('"the boss"')["label"] == "work"
+    assert shell.json('"the boss", stars=4') == shell.json('review="the boss", stars=4')
     assert "stars" in shell.text("model") and "review:boss" in shell.text("why")
 
 
@@ -153,3 +165,19 @@ def test_trees_that_see_labels_do_not_flatter_the_folds():
     chance = np.random.default_rng(1)
     model = PerceptronCV("trees", seed=1).fit(chance.normal(size=(200, 300)), chance.integers(2, size=200))
     assert model.cv_accuracy_ < 0.6
+
+
+def test_the_figure_for_rare_sparse_numbers_holds_on_new_rows():
+    chance = np.random.default_rng(0)
+    telling = chance.normal(size=(2500, 5))
+    x = sparse.hstack([telling, sparse.random(2500, 20_000, 0.002, random_state=chance)]).tocsr()
+    y = telling.sum(axis=1) > 0
+    model = PerceptronCV(seed=1).fit(x[:500], y[:500])
+    assert model.cv_accuracy_ == pytest.approx(model.score(x[500:], y[500:]), abs=0.03)
+    assert model.cv_accuracy_ > 0.9
+
+
+def test_a_word_that_training_saw_is_no_mistyped_command(shell):
+    shell.json("clear", 'add "good film" +1', 'add "bad film" -1', "train")
+    assert shell.json("good")["label"] == "+1"
+    assert "no word of 1 row" in shell.text(f"predict {table([['good'], ['zebra']], 'text')}")

@@ -12,7 +12,7 @@ from perceptron_repl import files, progress
 from perceptron_repl.data import strings
 from perceptron_repl.data.arrays import Floats, Ints
 from perceptron_repl.data.dataset import Schema
-from perceptron_repl.data.query import texts
+from perceptron_repl.data.query import is_all_text, texts
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn.audit import far_outside
 from perceptron_repl.learn.model import Model
@@ -64,6 +64,7 @@ class _Predictions:
         self.parts: list[
             tuple[Ints, Floats, Floats]
         ] = []  # classes, scores and probabilities; -1 is no answer
+        self.wordless = 0  # rows of text with no word that training saw
         self.far: Counter[int] = Counter()  # by feature, the rows far outside its range in training
 
     def add(self, table: Table) -> None:
@@ -77,7 +78,10 @@ class _Predictions:
                 table, features, schema.answers, self.model.calibration is not None
             )
         values, lacking = self.file.read(table)
-        prediction = self.model.answer(values)
+        rows = schema.encoder.encode(values)
+        prediction = self.model.answer(rows)
+        if is_all_text(schema.encoder):
+            self.wordless += int(np.count_nonzero(rows.sparse.sizes == 0))
         picks, scores, chances = prediction.classes, prediction.score.copy(), prediction.probabilities
         picks[lacking], scores[lacking] = -1, np.nan
         if chances is not None:
@@ -152,6 +156,10 @@ def predict(
     notes, (picks, scores, chances) = made.notes, map(np.concatenate, zip(*made.parts, strict=True))
     for at, count in made.far.most_common(3):
         notes.append(answers.outside_range(schema.encoder, at, f", in {counted(count, 'row')}, is"))
+    if made.wordless:
+        notes.append(
+            f"Training saw no word of {counted(made.wordless, 'row')}, so the answer there is a guess."
+        )
     if gaps := (np.flatnonzero(picks < 0) + 1).tolist():
         notes.append(
             f"No prediction for {counted(len(gaps), 'row')} with a missing value: {listing(gaps, 3)}."
