@@ -28,7 +28,9 @@ def splits(data, seed):
         distinct
     ):
         first, second = (distinct[part] for part in parts)
-        training = data.refitted(data.schema, data.values.take(first), data.codes[first], is_dated=False)
+        training = data.refitted(
+            data.schema, data.values.take(first), data.codes[first], is_dated=False, ids=None
+        )
         yield training, dataset_like("test", training.schema, data.values.take(second), data.codes[second])
 
 

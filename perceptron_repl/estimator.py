@@ -278,7 +278,7 @@ class PerceptronCV(_Classifier):
             kernel = checked("kernel", self.kernel, None, fitting.KERNELS)
             seed = seed_or_fresh(settings_from(seed=self.seed).seed)
             done = fitting.fit(
-                replace(data, is_dated=frames.is_dated(X)),
+                replace(data, is_dated=frames.is_dated(X), ids=frames.recurring_ids(X)),
                 kernel,
                 checked("balance", self.balance, flag),
                 seed,

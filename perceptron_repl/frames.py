@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_repl.data import strings
+from perceptron_repl.data.arrays import Ints
 from perceptron_repl.data.encoder import Encoder, Values, of_numbers
 from perceptron_repl.data.features import GAP_MARKS, Flag, Number, SparseNumbers
 from perceptron_repl.data.limits import MAX_MAGNITUDE, check_filled_cells, check_size, check_terms
@@ -61,6 +62,16 @@ def learn_from(X: Any) -> tuple[Encoder, Values]:
     typed = kinds.for_training(_checked(list(found.values())), None)[0]
     encoder = Encoder(tuple(each.feature for each in typed))
     return encoder, kinds.values_of(typed, encoder)
+
+
+def recurring_ids(X: Any) -> Ints | None:
+    """Return each row's id, if a data frame has a column that gives several rows the same one."""
+    heads = [head for head in getattr(X, "columns", ()) if roles.is_id_head(str(head))]
+    return (
+        roles.recurring_ids(_table(_cells(X[heads]), list(map(str, heads))), range(len(heads)))
+        if heads
+        else None
+    )
 
 
 def is_dated(X: Any) -> bool:

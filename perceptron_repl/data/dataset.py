@@ -101,6 +101,7 @@ class Dataset:
     has_typed_rows: bool = False  # or clicked ones
     has_fractions: bool = False  # whether any were typed as fractions
     is_dated: bool = False  # whether a column of dates shows the rows to be in time order
+    ids: Ints | None = None  # if several rows can share one, as a customer's do; -1 is none
     test: "Dataset | None" = None  # rows to measure the test error on; nothing is learned from them
     taken_from: Ints | None = None  # of test rows that were set aside: their places in the whole
 
@@ -157,7 +158,18 @@ class Dataset:
         """Return some of the rows, encoded as they are here."""
         values, is_as_given = self.values.take(rows), self.rows.dense is self.values.numbers
         encoded = Rows(values.numbers) if is_as_given and not self.rows.sparse.width else self.rows.take(rows)
-        return replace(self, values=values, rows=encoded, codes=self.codes[rows], recipe=None, test=None)
+        return replace(
+            self,
+            values=values,
+            rows=encoded,
+            codes=self.codes[rows],
+            recipe=None,
+            test=None,
+            ids=self.ids_of(rows),
+        )
+
+    def ids_of(self, rows: Ints) -> Ints | None:
+        return None if self.ids is None else self.ids[rows]
 
     def refitted(self, schema: Schema, values: Values, codes: Ints, **changes: Any) -> "Dataset":
         """Return the dataset with other rows, from which its encoder is learned anew."""
@@ -199,8 +211,9 @@ def with_row(data: Dataset | None, point: Sequence[Cell], label: str) -> Dataset
         feature.column_of([*feature.cells(encoder.column(data.values, at)), point[at]])
         for at, feature in encoder.sparse.items()
     )
+    ids = None if data.ids is None else np.append(data.ids, -1)
     numbers = np.vstack([data.values.numbers, [point[at] for at in encoder.dense]])
-    return data.refitted(schema, Values(numbers, tuple(others)), codes, has_typed_rows=True)
+    return data.refitted(schema, Values(numbers, tuple(others)), codes, has_typed_rows=True, ids=ids)
 
 
 def _with_class(schema: Schema, label: str) -> Schema:
@@ -223,7 +236,13 @@ def without_row(data: Dataset, row: int) -> Dataset | None:
         names = schema.classes[:gone] + schema.classes[gone + 1 :]
         schema = schema._replace(classes=names, positive=classes.default_positive(names))
         codes = codes - (codes > gone)
-    return data.refitted(schema, data.values.take(kept), codes, private=data.private - (row <= data.private))
+    return data.refitted(
+        schema,
+        data.values.take(kept),
+        codes,
+        private=data.private - (row <= data.private),
+        ids=data.ids_of(kept),
+    )
 
 
 def with_row_moved(data: Dataset, row: int, point: Sequence[float]) -> Dataset:

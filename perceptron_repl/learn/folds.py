@@ -27,7 +27,7 @@ class Folds(NamedTuple):
 
 def deal(data: Dataset, seed: int) -> Folds | None:
     """Return the folds, or None if fewer than two classes have two distinct rows."""
-    originals = progress.wait_for("Looking for copies", lambda: first_copies(data))
+    originals, copies = related_rows(data)
     distinct = np.flatnonzero(originals == np.arange(len(data)))
     targets = data.targets[distinct]
     count = min(FOLD_COUNT, int(np.sort(np.bincount(targets, minlength=2))[-2]))
@@ -42,7 +42,7 @@ def deal(data: Dataset, seed: int) -> Folds | None:
     else:
         of_row[distinct] = stratified_folds(targets, parts, seed)
     tested = count if len(data) <= MOST_ROWS_FOR_ALL_FOLDS else 1
-    return Folds(of_row[originals], count, tested, len(data) - len(distinct), is_timed)
+    return Folds(of_row[originals], count, tested, copies, is_timed)
 
 
 def stratified_folds(targets: Ints, count: int, seed: int) -> Ints:
@@ -60,6 +60,21 @@ def _blocks(targets: Ints, count: int) -> Ints:
         if np.bincount(blocks[rows]).max() > 0.6 * len(rows):
             blocks[rows] = np.arange(len(rows)) * count // len(rows)
     return blocks
+
+
+def related_rows(data: Dataset) -> tuple[Ints, int]:
+    """Return, for each row, the first that it must stay with, by id or as a copy; and count the copies."""
+    originals = progress.wait_for("Looking for copies", lambda: first_copies(data))
+    copies = int(np.count_nonzero(originals != np.arange(len(data))))
+    if data.ids is None:
+        return originals, copies
+    _, firsts, groups = np.unique(data.ids, return_index=True, return_inverse=True)
+    # Each row points at an earlier one or itself, so following the pointers ends.
+    leaders = np.where(data.ids < 0, np.arange(len(data)), firsts[groups])
+    leaders = np.where(leaders == np.arange(len(data)), originals, leaders)
+    while (leaders[leaders] != leaders).any():
+        leaders = leaders[leaders]
+    return leaders, copies
 
 
 def first_copies(data: Dataset) -> Ints:

@@ -4,26 +4,27 @@ from dataclasses import replace
 
 import numpy as np
 
-from perceptron_repl import progress
 from perceptron_repl.data.arrays import Floats, Ints, Mask
 from perceptron_repl.data.dataset import Dataset, dataset_like
 from perceptron_repl.data.encoder import Values
 from perceptron_repl.data.randomness import FOLDS, Rng
 from perceptron_repl.errors import PerceptronError
-from perceptron_repl.learn.folds import first_copies, is_in_time_order
+from perceptron_repl.learn.folds import is_in_time_order, related_rows
 from perceptron_repl.wording import counted
 
 
 def set_aside(data: Dataset, share: float, seed: int) -> Dataset:
     """Return the training rows, with this share of each class as their `test`."""
-    originals = progress.wait_for("Looking for copies", lambda: first_copies(data))
+    originals, copies = related_rows(data)
     if is_in_time_order(data):  # a row's neighbours would give its class away
         priority = np.arange(len(data), 0.0, -1)
         notes = ["The rows are in time order, so the test rows are the last of each class."]
     else:
         priority = Rng(seed, FOLDS).uniform(len(data))
         notes = [f"The test rows were drawn from each class with seed {seed}."]
-    if copies := int(np.count_nonzero(originals != np.arange(len(data)))):
+    if data.ids is not None:
+        notes.append("Rows that share an id stayed on one side.")
+    if copies:
         notes.append(f"Found {counted(copies, 'copied row')}; copies stayed on one side.")
     is_test = _choose(data.codes, originals, priority, share)
     if not is_test.any():
@@ -32,8 +33,15 @@ def set_aside(data: Dataset, share: float, seed: int) -> Dataset:
         )
     kept, taken = np.flatnonzero(~is_test), np.flatnonzero(is_test)
     private = int(np.count_nonzero(kept < data.private))
-    training = data.refitted(data.schema, data.values.take(kept), data.codes[kept], private=private)
-    details = {"notes": tuple(notes), "private": data.private - private, "taken_from": taken}
+    training = data.refitted(
+        data.schema, data.values.take(kept), data.codes[kept], private=private, ids=data.ids_of(kept)
+    )
+    details = {
+        "notes": tuple(notes),
+        "private": data.private - private,
+        "taken_from": taken,
+        "ids": data.ids_of(taken),
+    }
     test = dataset_like(data.name, training.schema, data.values.take(taken), data.codes[taken], **details)
     return replace(training, test=test, recipe=data.recipe)
 
@@ -63,5 +71,6 @@ def put_back(data: Dataset) -> Dataset:
     others = tuple(kind.column_of([*kind.cells(own), *kind.cells(taken)]) for kind, own, taken in columns)
     values = Values(np.vstack([data.values.numbers, test.values.numbers]), others).take(order)
     codes = np.append(data.codes, test.codes)[order]
-    whole = training.refitted(data.schema, values, codes, private=data.private + test.private)
+    ids = None if data.ids is None or test.ids is None else np.append(data.ids, test.ids)[order]
+    whole = training.refitted(data.schema, values, codes, private=data.private + test.private, ids=ids)
     return replace(whole, recipe=data.recipe)

@@ -56,10 +56,16 @@ def load(source: str, **options: str) -> Dataset:
     def read(path: Path, options: Options) -> Dataset:
         # The table is let go before the rows are encoded, so that the two are never in memory together.
         loaded = load_table(read_table(path, Request(options)), options)
-        schema, values, codes, skipped, notes, is_dated = loaded
+        schema, values, codes, skipped, notes, is_dated, ids = loaded
         if source in BUNDLED:  # nothing was guessed of its label or its form
             return dataset_of(source, schema, values, codes, skipped=skipped, notes=notes[1:-1])
-        details = {"skipped": skipped, "notes": notes, "private": len(values), "is_dated": is_dated}
+        details = {
+            "skipped": skipped,
+            "notes": notes,
+            "private": len(values),
+            "is_dated": is_dated,
+            "ids": ids,
+        }
         return dataset_of(strings.tidy(_name(path)), schema, values, codes, **details)
 
     return _read(source, f"load {strings.quoted(source)}", options, read)

@@ -97,7 +97,11 @@ def is_long_text(column: Column) -> bool:
 
 def is_better_dense(rows: int, width: int, values: Floats) -> bool:
     """Say whether sparse numbers should be plain ones: they are few, or mostly filled, or have gaps."""
-    most = MAX_CELLS if np.isnan(values).any() else min(MAX_CELLS, max(1_000_000, 4 * len(values)))
+    most = (
+        MAX_CELLS
+        if np.isnan(values).any()
+        else min(MAX_CELLS, max(min(1_000_000, 300 * rows), 4 * len(values)))
+    )
     return width <= MAX_FEATURES and rows * width <= most
 
 

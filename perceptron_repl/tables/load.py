@@ -38,6 +38,7 @@ class Loaded(NamedTuple):
     skipped: int
     notes: tuple[str, ...]
     is_dated: bool
+    ids: Ints | None
 
 
 def load_table(table: Table, options: Options) -> Loaded:
@@ -77,7 +78,10 @@ def load_table(table: Table, options: Options) -> Loaded:
         *row_notes,
         *table.notes,
     )
-    return Loaded(schema, values, label.codes[kept], skipped, notes, roles.is_in_time_order(table))
+    ids, is_dated = roles.recurring_ids(table, found.left_out), roles.is_in_time_order(table)
+    return Loaded(
+        schema, values, label.codes[kept], skipped, notes, is_dated, ids if ids is None else ids[kept]
+    )
 
 
 # Cells that cannot be read
@@ -160,13 +164,17 @@ def _check_far_values(table: Table, features: Mapping[int, Typed], options: Opti
     for feature, column in features.values():
         if options.missing is None and type(feature) is Number and column.number_cells:
             ends.update(column.extent)
+            for value in _far_nines(column):
+                far.setdefault(value, []).append(feature.name)
             for value, other_end in (column.extent, column.extent[::-1]):
                 if _is_far_and_recurs(column, value, other_end):
                     far.setdefault(value, []).append(feature.name)
                 elif value < 0 and _is_nines(value) and not _has_between(column, value, value / 2):
                     nines.setdefault(value, []).append(feature.name)
     # The greatest value of most columns, such as a pixel's 255, is no gap in the few where it stands alone.
-    far = {value: names for value, names in far.items() if _is_nines(value) or 2 * len(names) > ends[value]}
+    far = {
+        value: names for value, names in far.items() if _is_nines(value) or 2 * len(set(names)) > ends[value]
+    }
     if not (found := far or nines):
         return []
     marks, where = list(map(numerals.exact, found)), listing(dict.fromkeys(chain(*found.values())), 4)
@@ -175,6 +183,18 @@ def _check_far_values(table: Table, features: Mapping[int, Typed], options: Opti
         question = f"{listing(marks)} recurs in {where}, far from all other values. Is it a gap?"
         raise AmbiguousInput(question, [as_gaps, as_values])
     return [f"If {listing(marks)} stands for a gap in {where}, add `--missing {as_gaps['missing']}`."]
+
+
+def _far_nines(column: Column) -> list[float]:
+    """Return several marks such as 998, 999 and -999 that lie far from the rest, but hide each other."""
+    sample = column.numbers[:: len(column) // 2000 + 1]
+    values, counts = np.unique(sample[~np.isnan(sample)], return_counts=True)
+    below_power = 10 ** np.ceil(np.log10(np.abs(values) + 1)) - np.abs(values)
+    is_mark = (np.abs(values) > 95) & (below_power <= 3) & (counts > 1)
+    marks, rest = values[is_mark], values[~is_mark]
+    if len(marks) < 2 or len(rest) <= 5:
+        return []
+    return list(marks[np.maximum(marks - rest[-1], rest[0] - marks) > 3 * (rest[-1] - rest[0])].tolist())
 
 
 def _is_nines(value: float) -> bool:
@@ -309,7 +329,8 @@ def _skip_rows(table: Table, found: Roles, label: Column, options: Options) -> t
         if len(left.words) < 2:
             raise AmbiguousInput(notes[-1], [] if fills else [{"gaps": "fill"}])
     elif len(left.words) == 1 and not classes.sides_around(left.words[0]):
-        message = f"Every row has the same label, {left.words[0]}, in {table.title(found.label)}"
+        rows = "labelled row" if skipped else "row"
+        message = f"Every {rows} has the same label, {left.words[0]}, in {table.title(found.label)}"
         message += ". It takes two classes"
         if marks := table[found.label].marks:
             raise AmbiguousInput(f"{message}, and `{marks[0]}` was taken for a gap.", [{"missing": ""}])

@@ -5,7 +5,7 @@ Values decide, and a heading only breaks a tie. Where two readings fit, the user
 
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, pairwise
 from typing import NamedTuple
@@ -14,7 +14,7 @@ import numpy as np
 
 from perceptron_repl import progress
 from perceptron_repl.data import classes
-from perceptron_repl.data.arrays import Floats
+from perceptron_repl.data.arrays import Floats, Ints
 from perceptron_repl.data.features import Category, Feature
 from perceptron_repl.data.limits import MAX_CLASSES
 from perceptron_repl.data.text import Text, split_words
@@ -39,6 +39,7 @@ _UNIX_TIMES = [(6e8 * unit, 2.2e9 * unit) for unit in (1, 1e3, 1e6, 1e9)]  # 198
 _ID_HEAD = re.compile(r"(.* )?(id|uuid|guid)|id .*|unnamed 0( \d+)*|row ?names?|编号|序号")
 _COUNTER_HEAD = re.compile(r"|index|idx|serial|(unnamed|level)( \d+)+|(.* )?(row|no|nr|number)")
 _NAME_HEAD = re.compile(r"(.* )?((sur|first|last|user)?name|(zip|post)?code|zip|address|phone( number)?)")
+_EMAIL = re.compile(r"\S+@\S+\.\w+")
 _REMARK_HEAD = re.compile(r"(remark|note|comment)s?")
 _DATE_HEAD = re.compile(r"(.* )?(date|datetime|time ?stamp)( .*)?")
 _TIME_HEAD = re.compile(r".*(time|date|epoch|created|updated).*|(.* )?(at|ts)")
@@ -210,14 +211,27 @@ def _is_id(column: Column, head: str) -> bool:
 
 
 def _holds_codes(column: Column, head: str) -> bool:
-    """Say whether a column has many values headed as names, or long numbers among codes like `PC 17599`."""
+    """Say whether a column has many values headed as names, addresses, or codes like `PC 17599`."""
     if _NAME_HEAD.fullmatch(head) and column.is_whole and not column.has_at_most(FEW_VALUES):
+        return True
+    if 2 * sum(bool(_EMAIL.fullmatch(word)) for word in column.sample) > len(column.sample):
         return True
     if not column.number_cells or not column.words or not column.is_whole or column.has_at_most(FEW_ROWS):
         return False
     codes = [word for word in column.sample if re.search(r"\d{3}", word) and not is_number_like(word)]
     is_coded = len(codes) >= max(2, len(column.sample) / 2) and not kinds.is_long_text(column)
     return is_coded and bool(np.mean(column.known_numbers >= 1000) > 0.5)
+
+
+def is_id_head(head: str) -> bool:
+    return bool(_ID_HEAD.fullmatch(_head_words(head)))
+
+
+def recurring_ids(table: Table, places: Iterable[int]) -> Ints | None:
+    """Return each row's id, or -1, if one of these columns gives several rows the same id."""
+    columns = (table[place] for place in places if is_id_head(table.heads[place]))
+    recurring = [column for column in columns if FEW_VALUES < column.distinct < 0.95 * column.filled]
+    return min(recurring, key=lambda column: column.distinct).places.astype(np.int32) if recurring else None
 
 
 def _holds_serial_numbers(column: Column) -> bool:
@@ -372,7 +386,7 @@ def _may_be_label(table: Table, place: int) -> bool:
     most = max(FEW_VALUES, min(MAX_CLASSES, len(table) // 5)) if column.is_wordy else FEW_VALUES
     if not column.has_at_most(min(most, len(table) - 1)) or column.distinct < 2 or not column.is_whole:
         return False
-    is_id = _ID_HEAD.fullmatch(_head_words(table.heads[place]))
+    is_id = is_id_head(table.heads[place])
     return table.share_filled(place) > 0.5 and not is_id and not _holds_dates(column)
 
 

@@ -34,6 +34,8 @@ def notes(done: Fit, asked: str, leaks: list[str], outliers: list[Outlier]) -> l
     if not (done.folds and done.held_out):
         return ["A class has under two rows, too few to cross-validate, so its probabilities say little."]
     (best, *others), lines = done.candidates, _how_tested(done.folds)
+    if done.run.data.ids is not None:
+        lines.append("Rows that share an id stayed in one fold.")
     if others:
         rivals = " and ".join(f"{percent(each.merit)} for {each.recipe.settings.kernel}" for each in others)
         lines.append(

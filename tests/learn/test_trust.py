@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 from conftest import FIXTURES, table
 from sklearn.metrics import precision_score, roc_auc_score
@@ -193,3 +194,18 @@ def test_the_number_of_threads_changes_nothing(shell, monkeypatch):
                 [shell.json("load penguins", "fit --kernel auto --seed 1"), shell.json("44,17,200,4000")]
             )
     assert results[0] == results[1]
+
+
+def test_rows_that_share_an_id_are_not_tested_beside_each_other(shell):
+    chance = np.random.default_rng(1)
+    customers = np.c_[
+        np.arange(100) + 500, chance.normal(size=(100, 3)).round(3), chance.integers(2, size=100)
+    ]
+    rows = chance.permutation(np.c_[chance.normal(size=600).round(3), customers.repeat(6, axis=0)])
+    shell.json(f"load {table(rows, 'amount,customer_id,a,b,c,label')}", "add 1,1,1,1 1", "remove 3")
+    assert shell.json("fit --kernel trees --seed 1")["cv_accuracy"] < 0.65
+    tested = shell.json("test 0.3 --seed 1")["test_rows"]
+    assert shell.json("fit --kernel trees --seed 1")["test_wrong"] > 0.3 * tested
+    assert "share an id" in shell.text("test none", "fit")
+    frame = pd.read_csv("a.csv")
+    assert PerceptronCV("trees", seed=1).fit(frame.drop(columns="label"), frame["label"]).cv_accuracy_ < 0.65

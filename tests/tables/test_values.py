@@ -203,3 +203,16 @@ def test_data_lists_every_column_that_was_left_out(shell):
         shell.text(f"load {table(**people, size=measured, label='ab')}").split()
     )
     assert all(name in shell.text("data") for name in people)
+
+
+@pytest.mark.parametrize("marks", [("-999", "9999"), ("997", "998", "999")])
+def test_several_far_marks_are_asked_about_together(shell, marks):
+    cells = [*(str(15 + row % 11) for row in range(60)), *marks * 4]
+    write("a.csv", "temp,label\n" + "".join(f"{cell},{row % 2}\n" for row, cell in enumerate(cells)))
+    assert f"--missing {','.join(marks)}" in shell.error("load a.csv")
+
+
+def test_recurring_addresses_stay_out_of_a_model(shell):
+    rows = (f"user{row % 9}@example.com,{row % 7},{row % 2}\n" for row in range(40))
+    write("a.csv", "contact,size,label\n" + "".join(rows))
+    assert shell.json("load a.csv")["features"] == ["size"]
