@@ -24,6 +24,7 @@ from perceptron_repl.wording import counted
 
 LARGEST = 1e250  # of a term of a score, which leaves room to add them up
 _MOST_ROWS_AT_ONCE = 31
+_MOST_ROWS_GUESSED = 2000  # past so many, rows that are never wanted would take much memory
 
 
 def form_for(data: Dataset, settings: Settings, start: tuple[float, ...], seed: int) -> "Primal":
@@ -301,7 +302,8 @@ class Kernelised(Dual):
         They will mostly be wanted soon, and several rows at once take little longer than one.
         """
         task, rows = self.task, np.array([row])
-        if more := min(int(task.gram.lines.max()) // 8, _MOST_ROWS_AT_ONCE):
+        filled = int(task.gram.lines.max()) + 1
+        if filled < _MOST_ROWS_GUESSED and (more := min(filled // 8, _MOST_ROWS_AT_ONCE)):
             waiting = np.flatnonzero(task.gram.lines == NONE)
             labels = task.labels[waiting]
             own = weights[labels, waiting] if len(weights) > 1 else weights[0, waiting] * (2 * labels - 1)

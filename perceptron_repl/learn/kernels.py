@@ -81,11 +81,7 @@ def empty_gram(points: Floats) -> Gram:
 def fill(gram: Gram, support: Support, rows: Ints) -> None:
     """Work out these rows' kernel with all the others."""
     firsts, next_line = sorted(set(gram.first_duplicate[rows].tolist())), gram.lines.max() + 1
-    points, lines = support.points[firsts], gram.products[next_line : next_line + len(firsts)]
-    for piece in pieces(
-        len(lines), len(gram.lines), 1 << 20
-    ):  # all at once would take three times the memory
-        support.products(points[piece], out=lines[piece])
+    support.products(support.points[firsts], out=gram.products[next_line : next_line + len(firsts)])
     gram.lines[firsts] = np.arange(len(firsts)) + next_line
     gram.lines[:] = gram.lines[gram.first_duplicate]
 

@@ -55,7 +55,7 @@ class _Completer(Completer):
 
 def status(workspace: Workspace) -> str:
     now = workspace.now
-    without_data = "saved model" if now.saved else "no data"
+    without_data = "saved model" if now.is_from_file else "given weights" if now.saved else "no data"
     parts = [f"{now.data.name}, {counted(len(now.data), 'row')}" if now.data else without_data]
     run = now.run and now.run.settings._replace(seed=None).typed()
     settings = [run] if run else []

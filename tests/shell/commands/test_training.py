@@ -91,3 +91,8 @@ def test_given_weights_are_drawn_saved_and_left_behind(shell):
 )
 def test_given_weights_that_do_not_fit_are_refused(shell, lines, cause):
     assert cause in shell.error(*lines)
+
+
+def test_a_kernel_is_worked_out_only_for_about_the_rows_that_update(shell):
+    updates = shell.json("generate moons --points 400 --seed 1", "train 400 --kernel rbf --seed 1")["updates"]
+    assert 0 < shell.workspace.run.form.task.gram.lines.max() < 2 * updates < 200
