@@ -24,7 +24,6 @@ from perceptron_repl.wording import counted
 
 LARGEST = 1e250  # of a term of a score, which leaves room to add them up
 _MOST_ROWS_AT_ONCE = 31
-_MOST_ROWS_GUESSED = 2000  # past so many, rows that are never wanted would take much memory
 
 
 def form_for(data: Dataset, settings: Settings, start: tuple[float, ...], seed: int) -> "Primal":
@@ -302,12 +301,11 @@ class Kernelised(Dual):
         They will mostly be wanted soon, and several rows at once take little longer than one.
         """
         task, rows = self.task, np.array([row])
-        filled = int(task.gram.lines.max()) + 1
-        if filled < _MOST_ROWS_GUESSED and (more := min(filled // 8, _MOST_ROWS_AT_ONCE)):
+        more = min((int(task.gram.lines.max()) + 1) // 8, _MOST_ROWS_AT_ONCE)
+        if more and len(weights) == 1:  # of many classes, too many guesses would be wasted
             waiting = np.flatnonzero(task.gram.lines == NONE)
-            labels = task.labels[waiting]
-            own = weights[labels, waiting] if len(weights) > 1 else weights[0, waiting] * (2 * labels - 1)
-            rows = np.append(rows, waiting[own.argpartition(min(more, len(own) - 1))[:more]])
+            leads = weights[0, waiting] * (2 * task.labels[waiting] - 1)
+            rows = np.append(rows, waiting[leads.argpartition(min(more, len(leads) - 1))[:more]])
         kernels.fill(task.gram, self._every_row, rows)
 
     def _error_bound(self, task: Task, weights: Floats, mistakes: int, steps: int) -> float:

@@ -98,7 +98,7 @@ def beyond_lines(data: Dataset) -> str:
 def advice(run: Run, separable: bool | None) -> str:
     """Say why a run has not separated the data, and what to try."""
     settings = run.settings
-    if not isinstance(settings.order, str) and run.is_settled(run.state) and settings.keep == "last":
+    if not isinstance(settings.order, str) and run.is_settled(run.state) and settings.keep != "average":
         return "The rows in --order are all right, so no update is left. Add the others to it."
     if settings.clip and settings.keep == "last" and run.is_settled(run.state):
         return "With their outliers pulled in, all rows are right, so no update is left. Try without --clip."
