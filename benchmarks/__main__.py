@@ -41,8 +41,8 @@ parser.add_argument(
 )
 arguments = parser.parse_args()
 with compile.forced(True):  # so that no figure holds the first compilation
-    for keep in ("last", "pocket"):
-        Perceptron(order="shuffled", keep=keep).fit([[0], [1]], [0, 1])
+    for order, keep in (("shuffled", "last"), ("random", "pocket")):
+        Perceptron(order=order, keep=keep).fit([[0], [1]], [0, 1])
 for name in arguments.suites or SUITES:
     print(f"\n{name}, seed {arguments.seed}\n")
     with tempfile.TemporaryDirectory() as folder:

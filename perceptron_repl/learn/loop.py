@@ -57,6 +57,8 @@ def advance_plainly(task: Task, plan: Plan, state: State, record: Record) -> tup
         return take_steps(task, plan, state)
     if len(state.weights) != 1:
         return take_steps(task, plan, state)
+    if len(state.lag) or plan.rows_ahead or task.tie or task.margin:
+        return take_steps(task, plan, state)
     if task.rows.dense.shape[1] == 2:
         return take_steps(task, plan, state)
     return take_steps(task, plan, state)

@@ -24,7 +24,7 @@ from perceptron_repl.learn.task import Gram, Noise, Task
 _CELLS_AT_A_TIME = 1 << 17  # they stay in the processor's cache
 _LEAST_ROWS_AT_A_TIME = 256  # or a product of matrices runs at a fraction of its speed
 _SURELY_FINITE = 1e280  # a bound on errors below this means that no score can have overflowed
-_WORTH_THREADS = 2_000_000  # multiplications
+_WORTH_THREADS = 10_000_000  # multiplications
 _NO_LABELS = np.empty(0, np.int8)
 _count_errors = compile.Loop(loop.count_errors, is_minor=True)
 _settle_ties = compile.Loop(loop.settle_ties)
@@ -232,7 +232,7 @@ def verdict_of(task: Task, weights: Floats) -> Verdict:
         own = task._replace(scores=task.scores.copy(), to_update=task.to_update.copy())
         return _count_errors(own, weights, rows * part // parts, rows * (part + 1) // parts)
 
-    parts = 2 + cost // (100 * _WORTH_THREADS)  # each is short enough for Ctrl-C to be heard
+    parts = 2 + cost // (20 * _WORTH_THREADS)  # each is short enough for Ctrl-C to be heard
     counts = progress.in_parallel("Scoring", count, range(parts), progress.cores())
     return Verdict(rows, *map(sum, zip(*counts, strict=True)))
 

@@ -29,10 +29,20 @@ class Sampler:
         return self.labels.argsort(kind="stable").astype(np.uint32), sizes.cumsum() - sizes, sizes
 
 
+def scale_to_rows(bits: Ints, rows: int) -> None:
+    """Turn random bits into row numbers."""
+    for turn in range(len(bits)):
+        bits[turn] = int(bits[turn]) * rows >> 32
+
+
+_scale_to_rows = compile.Loop(scale_to_rows, is_minor=True)
+
+
 def _random(sampler: Sampler, first: int, count: int) -> Ints:
-    visits = np.multiply(sampler.bits(first, count), sampler.rows, dtype=np.uint64)
-    visits >>= 32
-    return visits.astype(np.uint32)
+    visits = sampler.bits(first, count)
+    _scale_to_rows.expect(count)
+    _scale_to_rows(visits, sampler.rows)
+    return visits
 
 
 def _cyclic(sampler: Sampler, first: int, count: int) -> Ints:
