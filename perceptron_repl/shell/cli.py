@@ -62,7 +62,7 @@ def run(given: list[str]) -> int:
     progress.listeners.append(workspace.console.show_progress)
     try:
         if arguments.lines is None and sys.stdin.isatty():
-            return _converse(workspace, arguments)
+            return _run_prompt(workspace, arguments)
         return _run_script(workspace, arguments)
     except OSError as error:  # the output's disk is full, or the terminal is gone
         workspace.console.complain(f"Cannot go on: {error.strerror}.")
@@ -73,7 +73,7 @@ def run(given: list[str]) -> int:
 
 
 def _open(workspace: Workspace, arguments: argparse.Namespace) -> PerceptronError | None:
-    """Load SOURCE. Gives back the failure, if any, once it is shown."""
+    """Load SOURCE. If that fails, show the error and return it."""
     options = {} if arguments.label is None else {"label": arguments.label}
     try:
         with session.all_or_nothing(workspace):
@@ -83,7 +83,7 @@ def _open(workspace: Workspace, arguments: argparse.Namespace) -> PerceptronErro
         return error
     workspace.earlier = ()
     if workspace.console.json and arguments.source:
-        workspace.console.with_next_answer = {"source": result.json()}
+        workspace.console.pending_fields = {"source": result.json()}
     return None
 
 
@@ -92,8 +92,8 @@ def _summary(workspace: Workspace, source: str | None) -> list[str]:
     return describe(workspace.now, f"Loaded {data.name if data else strings.tidy(source or '')}")
 
 
-def _lines_in_sight(lines: list[str] | None) -> Iterable[str]:
-    """Of a script on standard input, those that have come so far."""
+def _lines_so_far(lines: list[str] | None) -> Iterable[str]:
+    """Return the lines of -c, or those of a script on standard input that have come so far."""
     stream = getattr(sys.stdin, "buffer", None)
     if lines is None and isinstance(stream, io.BufferedReader):
         return stream.peek().decode(errors="replace").splitlines()
@@ -104,7 +104,7 @@ def _run_script(workspace: Workspace, arguments: argparse.Namespace) -> int:
     console = workspace.console
     if _open(workspace, arguments):
         return 1
-    if any(map(session.takes_standard_output, _lines_in_sight(arguments.lines))):
+    if any(map(session.takes_standard_output, _lines_so_far(arguments.lines))):
         console.give_up_standard_output()
     if arguments.source and not console.json and not workspace.has_model:
         console.write("\n".join(console.screen.wrap(*_summary(workspace, arguments.source))))
@@ -119,7 +119,7 @@ def _run_script(workspace: Workspace, arguments: argparse.Namespace) -> int:
 
 
 def _ask_plainly(workspace: Workspace, typed_in: str) -> str:
-    """Without line editing nothing can be typed in beforehand, so the prompt says what Enter takes."""
+    """Read a line without editing. Nothing can be typed in beforehand, so show what Enter takes."""
     shown = sys.stdout if sys.stdout.isatty() and not workspace.console.json else sys.stderr
     print(session.prompt_text(workspace) + f"[{typed_in}] " * bool(typed_in), end="", file=shown, flush=True)
     try:
@@ -129,13 +129,12 @@ def _ask_plainly(workspace: Workspace, typed_in: str) -> str:
         raise
 
 
-def _converse(workspace: Workspace, arguments: argparse.Namespace) -> int:
+def _run_prompt(workspace: Workspace, arguments: argparse.Namespace) -> int:
     console = workspace.console
     console.is_interactive = True
     failure = _open(workspace, arguments)
-    if failure and not os.path.isfile(
-        os.path.expanduser(arguments.source)
-    ):  # a file can be loaded again, with options
+    # A file that failed can be loaded again at the prompt, with options.
+    if failure and not os.path.isfile(os.path.expanduser(arguments.source)):
         return 1
     if not failure and not console.json:
         lines = [*_summary(workspace, arguments.source), *(() if workspace.has_model else _WELCOME)]

@@ -1,10 +1,12 @@
 """Standard output and standard error: what they can show, and writing to them."""
 
 import io
+import json
 import os
 import re
 import sys
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, TextIO
 
@@ -40,11 +42,13 @@ def _size(stream: TextIO) -> tuple[int, int]:
         columns, lines = os.get_terminal_size(stream.fileno())
     except OSError:  # it is no terminal, though Windows' NUL claims to be one
         columns = lines = 0
-    stated = [
-        int(text) if text.isdecimal() else 0
-        for text in (os.environ.get(name, "") for name in ("COLUMNS", "LINES"))
-    ]
-    return min(max(columns or stated[0] or 80, 20), 1000), min(lines or stated[1] or 24, 300)
+    columns, lines = columns or _stated("COLUMNS") or 80, lines or _stated("LINES") or 24
+    return min(max(columns, 20), 1000), min(lines, 300)
+
+
+def _stated(variable: str) -> int:
+    text = os.environ.get(variable, "")
+    return int(text) if text.isdecimal() else 0
 
 
 def _print(text: str, stream: TextIO) -> None:
@@ -62,7 +66,7 @@ class Console:
         self.json = json
         self.stdin_is_free = stdin_is_free  # to bring a table, as the lines come from elsewhere
         self.is_interactive = False
-        self.with_next_answer: dict[str, Any] = {}  # more JSON fields
+        self.pending_fields: dict[str, Any] = {}  # to be added to the next line of JSON
         self._has_standard_output = True
         for stream in (sys.stdin, sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
@@ -105,6 +109,20 @@ class Console:
         self.clear_progress()
         _print(text + end, self._out)
 
+    def write_json(self, fields: dict[str, Any]) -> None:
+        """Write one line of JSON. An iterator among the values yields a long list in batches."""
+        fields = self.pending_fields | fields
+        streams = {name: value for name, value in fields.items() if isinstance(value, Iterator)}
+        text = json.dumps({name: value for name, value in fields.items() if name not in streams})[:-1]
+        for name, batches in streams.items():
+            text += f', "{name}": ['
+            for place, batch in enumerate(batches):
+                self.write(text + (", " if place else "") + json.dumps(batch)[1:-1], end="")
+                text = ""
+            text += "]"
+        self.write(text + "}")
+        self.pending_fields = {}
+
     def complain(self, message: str) -> None:
         """Write to standard error, unless that is gone too."""
         with suppress(OSError):
@@ -114,11 +132,8 @@ class Console:
         self.clear_progress()
         lines = [strings.printable(line) for line in str(error).split("\n")]
         if self.json:
-            import json
-
             offers = {"lines": error.lines} if isinstance(error, Question) else {}
-            self.write(json.dumps(self.with_next_answer | {"error": "\n".join(lines)} | offers))
-            self.with_next_answer = {}
+            self.write_json({"error": "\n".join(lines)} | offers)
             return
         if isinstance(error, Question) and self.is_interactive:
             lines.append("The first is typed in for you: Enter takes it, and Ctrl-C clears it.")

@@ -24,7 +24,7 @@ from perceptron_repl.wording import counted
 
 
 class _History(FileHistory):
-    """Where the file cannot be used, history lasts for the session."""
+    """Keeps the history in a file or, where that cannot be used, for the session."""
 
     def __init__(self) -> None:
         self._folder = files.state_folder()

@@ -153,11 +153,7 @@ def execute(workspace: Workspace, line: str) -> PerceptronError | None:
             result = interpret(workspace, line)
             signals.catch_up()
             if console.json:
-                from perceptron_repl.shell.jsonline import encode
-
-                for piece in encode(console.with_next_answer | result.json()):
-                    console.write(piece, end="")
-                console.with_next_answer = {}
+                console.write_json(result.json())
             else:
                 for text in result.text(console.screen):
                     console.write(text)

@@ -16,7 +16,7 @@ _holders: list[Callable[[], None]] = []
 
 
 class Ended(SystemExit):
-    """A signal other than Ctrl-C's."""
+    """The program was ended by a signal other than Ctrl-C's."""
 
 
 def install() -> None:
@@ -32,7 +32,7 @@ def install() -> None:
 
 @contextmanager
 def held(on_signal: Callable[[], None] = lambda: None) -> Iterator[None]:
-    """A signal only calls `on_signal`, and takes effect when the block is over."""
+    """Put signals off until the block is over. Meanwhile, each only calls `on_signal`."""
     _holders.append(on_signal)
     try:
         if _waiting:
@@ -44,7 +44,7 @@ def held(on_signal: Callable[[], None] = lambda: None) -> Iterator[None]:
 
 
 def _on_uncaught(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-    """Of Ctrl-C the program dies by the signal itself, so that a shell's loop of runs ends too."""
+    """After Ctrl-C, end the program by the signal itself, so that a shell's loop of runs ends too."""
     if not isinstance(error, KeyboardInterrupt):
         sys.__excepthook__(kind, error, trace)
     elif sys.platform != "win32":
@@ -71,7 +71,7 @@ def _on_signal(number: int, frame: FrameType | None) -> None:
 
 
 def _must_finish(frame: FrameType | None) -> bool:
-    """A library whose import is cut short stays broken, and an error in a hook is printed."""
+    """Say whether an import or a hook is running. Cut short, one stays broken and the other prints."""
     hooks = _on_uncaught.__code__, _on_unraisable.__code__
     while frame and not (frame.f_code in hooks or frame.f_code.co_filename.startswith("<frozen importlib")):
         frame = frame.f_back
@@ -87,9 +87,9 @@ def _take_effect() -> None:
 
 
 def _on_unraisable(lost: Any) -> None:
-    """Python drops an exception that is raised in a finaliser, so the signal is tried again.
+    """Try a signal again if its exception was raised in a finaliser, where Python drops it.
 
-    Any other is that of an object which a signal left half made, and is of no use to anyone.
+    Any other such exception comes from an object that a signal left half made, and is ignored.
     """
     if not isinstance(lost.exc_value, Ended | KeyboardInterrupt):
         return

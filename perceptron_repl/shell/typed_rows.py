@@ -21,7 +21,7 @@ from perceptron_repl.errors import PerceptronError
 from perceptron_repl.learn.holdout import put_back
 
 
-class _Kept(msgspec.Struct):
+class _TypedRows(msgspec.Struct):
     features: tuple[str, ...]
     label: str
     cells: list[tuple[float | str, ...]]
@@ -32,32 +32,25 @@ class _Kept(msgspec.Struct):
 
 
 @cache
-def _as_found(path: Path) -> bytes:
+def _left_by_last_session(path: Path) -> bytes:
     """Return what the last session left, even once this one has written over it."""
     with suppress(OSError):
         return path.read_bytes()
     return b""
 
 
-def _typed_part(data: Dataset) -> _Kept:
+def _typed_part(data: Dataset) -> _TypedRows:
     data = put_back(data)
     schema = data.schema
     cells = list(zip(*data.cells(np.arange(data.private, len(data))), strict=True))
     labels = [schema.classes[code] for code in data.codes[data.private :]]
     positive = None if schema.positive is None else schema.classes[schema.positive]
-    return _Kept(
-        schema.features,
-        schema.label,
-        cells,
-        labels,
-        positive,
-        data.has_fractions,
-        query.texts(schema.encoder),
-    )
+    texts = query.texts(schema.encoder)
+    return _TypedRows(schema.features, schema.label, cells, labels, positive, data.has_fractions, texts)
 
 
 def _is_typed(data: Dataset | None) -> TypeGuard[Dataset]:
-    """Say whether it has typed rows to keep. Those added to sparse data are of no use without it."""
+    """Say whether the data has typed rows to keep. Those added to sparse data are useless alone."""
     if data is None or isinstance(data.schema.encoder.features[0], SparseNumbers):
         return False
     return data.has_typed_rows and len(data) > data.private
@@ -66,7 +59,7 @@ def _is_typed(data: Dataset | None) -> TypeGuard[Dataset]:
 def keep(data: Dataset) -> None:
     """Write the typed rows down. Where that fails, they last only as long as the session."""
     path = files.state_folder() / "last.json"
-    _as_found(path)
+    _left_by_last_session(path)
     with suppress(OSError, PerceptronError):
         if _is_typed(data):
             os.makedirs(path.parent, 0o700, exist_ok=True)
@@ -78,14 +71,16 @@ def last(history: Sequence[Dataset | None]) -> Dataset:
     if earlier := next(filter(_is_typed, dropwhile(_is_typed, reversed(history))), None):
         return _dataset(_typed_part(earlier))
     try:
-        return _dataset(msgspec.json.decode(_as_found(files.state_folder() / "last.json"), type=_Kept))
+        return _dataset(
+            msgspec.json.decode(_left_by_last_session(files.state_folder() / "last.json"), type=_TypedRows)
+        )
     except (ValueError, TypeError, IndexError, msgspec.MsgspecError) as error:
         raise PerceptronError(
             "No rows were kept from an earlier session. For a file of that name, type `load ./last`."
         ) from error
 
 
-def _dataset(kept: _Kept) -> Dataset:
+def _dataset(kept: _TypedRows) -> Dataset:
     features = []
     for at, (name, cell) in enumerate(zip(kept.features, kept.cells[0], strict=True)):
         kind = Text if at in kept.texts else Category if isinstance(cell, str) else Number

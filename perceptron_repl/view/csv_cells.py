@@ -32,7 +32,8 @@ def computed(values: Floats, form: str = "%.12g") -> list[str]:
 
 
 def names(choices: Sequence[str], picks: Iterable[int]) -> list[str]:
-    return list(map(list(map(text, choices)).__getitem__, picks))
+    cells = [text(choice) for choice in choices]
+    return [cells[pick] for pick in picks]
 
 
 def lines(*columns: list[str]) -> str:
@@ -44,14 +45,12 @@ def header(*heads: str) -> str:
 
 
 def distinct(heads: Sequence[str], own: Iterable[str]) -> list[str]:
-    """Number each heading that an added column has too, or one before it."""
+    """Add a number to each heading that repeats an earlier one, or one of `own`."""
     taken, wanted, named = set(map(strings.key, own)), set(map(strings.key, heads)), []
     for head in heads:
         if strings.key(head) in taken:
             numbered = (f"{head}_{number}" for number in count(1))
-            head = next(
-                name for name in numbered if all(strings.key(name) not in each for each in (taken, wanted))
-            )
+            head = next(name for name in numbered if strings.key(name) not in taken | wanted)
         taken.add(strings.key(head))
         named.append(head)
     return named

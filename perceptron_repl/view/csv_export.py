@@ -28,9 +28,8 @@ def data_sheet(data: Dataset) -> Iterator[str]:
         for piece in progress.each("Writing", pieces(len(data), data.rows.cells // len(data))):
             rows = (sparse.show(cell, 17) for cell in sparse.cells(data.values.others[0].take(piece)))
             pairs = (row.replace("x", " ").replace("=", ":").replace("  ", " ") for row in rows)
-            yield "".join(
-                f"{schema.classes[code]}{row}\n" for code, row in zip(data.codes[piece], pairs, strict=True)
-            )
+            labels = (schema.classes[code] for code in data.codes[piece])
+            yield "".join(f"{label}{row}\n" for label, row in zip(labels, pairs, strict=True))
         return
     label = schema.label if not schema.origin or schema.origin.named else "label"
     yield csv_cells.header(*schema.features, label)
@@ -44,7 +43,7 @@ def _written(feature: Feature, cells: list[Any]) -> list[str]:
     if type(feature) is Number or (isinstance(feature, Flag) and 0.5 in cells):
         return csv_cells.numbers(np.array(cells))
     texts = {cell: csv_cells.text(feature.show(cell, 17)) for cell in set(cells)}
-    return list(map(texts.__getitem__, cells))
+    return [texts[cell] for cell in cells]
 
 
 class PredictionSheet:

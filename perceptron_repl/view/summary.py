@@ -3,7 +3,7 @@
 import numpy as np
 
 from perceptron_repl.data.dataset import Dataset
-from perceptron_repl.view.text import FULL_DIGITS, Screen, width
+from perceptron_repl.view.text import FULL_DIGITS, Screen
 from perceptron_repl.wording import counted, listing
 
 _MOST_CELLS_SHOWN = 200_000
@@ -18,7 +18,7 @@ def describe(data: Dataset, lead: str, in_full: bool = False) -> list[str]:
     whole = f"{lead}: {counted(len(data), 'row')}, features {features}; classes {classes}."
     label = [note for note in data.notes[:1] if note.startswith("Label")]
     notes = (note if in_full else _shortened(note) for note in data.notes[len(label) :])
-    return [whole, *label, *_sides(data), *notes]
+    return [whole, *label, *_positive_class_note(data), *notes]
 
 
 def _shortened(note: str) -> str:
@@ -27,7 +27,7 @@ def _shortened(note: str) -> str:
     return note[:_LONGEST_NOTE].rpartition(", ")[0] + " and more, which `data` lists."
 
 
-def _sides(data: Dataset) -> list[str]:
+def _positive_class_note(data: Dataset) -> list[str]:
     schema = data.schema
     if schema.positive is None or schema.answers in (("-1", "+1"), ("-1", "1")) or len(schema.classes) < 2:
         return []
@@ -35,15 +35,6 @@ def _sides(data: Dataset) -> list[str]:
     if len(schema.classes) > 2:
         return [f"Training {positive} against the rest ({negative})."]
     return [f"The positive class is {positive}."]
-
-
-def _cut(text: str, columns: int) -> str:
-    """Shorten the text to so many columns of the screen, of which a Chinese character takes two."""
-    if width(text := text[: columns + 1]) <= columns:
-        return text
-    while width(text) > columns - 3:
-        text = text[:-1]
-    return text + "..."
 
 
 def first_rows(screen: Screen, data: Dataset, most: int | None) -> list[str]:
@@ -55,9 +46,8 @@ def first_rows(screen: Screen, data: Dataset, most: int | None) -> list[str]:
     rows = [["row", *data.schema.features, data.schema.label]]
     for row, cells in enumerate(zip(*data.cells(np.arange(shown)), strict=True)):
         values = [feature.show(cell, FULL_DIGITS) for feature, cell in zip(features, cells, strict=True)]
-        rows.append(
-            [str(row + 1), *(_cut(value, longest) for value in values), data.schema.classes[data.codes[row]]]
-        )
+        values = [screen.shorten(value, longest, "...") for value in values]
+        rows.append([str(row + 1), *values, data.schema.classes[data.codes[row]]])
     lines = screen.table(rows, keep_last=1)
     if shown < len(data):
         lines.append(f"... and {counted(len(data) - shown, 'more row')}; `data N` shows N")

@@ -50,14 +50,15 @@ class Screen(NamedTuple):
         """Return the text with an escape for each character that the encoding lacks."""
         return text.encode(self.encoding, "backslashreplace").decode(self.encoding)
 
-    def shorten(self, text: str, most: int) -> str:
+    def shorten(self, text: str, most: int, ending: str = "~") -> str:
+        """Cut the text to so many columns, of which a Chinese character takes two."""
         text = self.spell(text)
         if width(text) <= most:
             return text
         text = text[:most]
-        while text and width(text) > most - 1:
+        while text and width(text) > most - len(ending):
             text = text[:-1]
-        return text + "~"
+        return text + ending
 
     def wrap(self, *paragraphs: str) -> list[str]:
         if not self.wraps:
@@ -106,9 +107,7 @@ def width(text: str) -> int:
     """Count the terminal cells that the text takes. A Chinese character takes two, an accent none."""
     if "\x1b" in text:
         text = re.sub(_COLOUR_CODE, "", text)
-    if text.isascii():
-        return len(text)
-    if not re.search(_MAY_BE_WIDE, text):  # wcwidth is slow to import
+    if text.isascii() or not re.search(_MAY_BE_WIDE, text):  # wcwidth is slow to import
         return len(text)
     from wcwidth import wcswidth
 
@@ -118,6 +117,11 @@ def width(text: str) -> int:
 def pad(text: str, size: int, left: bool = False) -> str:
     spaces = " " * (size - width(text))
     return text + spaces if left else spaces + text
+
+
+def to_height(lines: list[str], height: int) -> list[str]:
+    """Return exactly so many lines, by dropping the last or adding empty ones."""
+    return [*lines, *[""] * height][: max(height, 0)]
 
 
 def vector(values: Iterable[float], most: int = 4, digits: int = 6, fractions: bool = False) -> str:
@@ -132,10 +136,9 @@ def total(terms: Iterable[tuple[float, str]], digits: int = 6, fractions: bool =
     >>> total([(-2, "*x1"), (-0.5, "*x2"), (3, "")])
     '-2*x1 - 0.5*x2 + 3'
     """
-    parts = (
-        f" {'-' if size < 0 else '+'} {number(abs(size), digits, fractions)}{name}" for size, name in terms
-    )
-    text = "".join(parts)
+    text = ""
+    for size, name in terms:
+        text += f" {'-' if size < 0 else '+'} {number(abs(size), digits, fractions)}{name}"
     return text[3:] if text[1] == "+" else "-" + text[3:]
 
 

@@ -1,6 +1,6 @@
 """The commands. Importing a module enters its commands in the table."""
 
-from perceptron_repl.shell.commands import (
+from perceptron_repl.shell.commands import (  # noqa: F401
     asking,
     check,
     data,
@@ -15,19 +15,3 @@ from perceptron_repl.shell.commands import (
     watching,
     writing,
 )
-
-__all__ = [
-    "asking",
-    "check",
-    "data",
-    "experiments",
-    "fitting",
-    "loading",
-    "manual",
-    "plotting",
-    "predicting",
-    "stepping",
-    "training",
-    "watching",
-    "writing",
-]

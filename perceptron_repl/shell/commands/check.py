@@ -12,7 +12,7 @@ from perceptron_repl.learn.run import Run
 from perceptron_repl.shell.command import Result, choice, command
 from perceptron_repl.shell.workspace import Workspace
 from perceptron_repl.view import verdicts
-from perceptron_repl.view.closing import plot_above
+from perceptron_repl.view.plot.page import plot_above
 from perceptron_repl.view.plot.scene import Corridor, Scene
 from perceptron_repl.wording import counted, listing
 

@@ -90,9 +90,8 @@ def _point_and_label(text: str, data: Dataset | None) -> tuple[str, str]:
         point = text.removesuffix(label)[:-1] if fits or numerals.to_number(label) is None else ""
     else:
         takes_words = data and any(type(feature) is not Number for feature in data.schema.encoder.features)
-        first_word = (
-            -1 if takes_words else next((at for at, word in enumerate(words) if word[0].isalpha()), -1)
-        )
+        starts = (at for at, word in enumerate(words) if word[0].isalpha())
+        first_word = -1 if takes_words else next(starts, -1)
         point, label = " ".join(words[:first_word]), " ".join(words[first_word:])
     if not point or not (label := strings.tidy(unquoted(label))):
         raise PerceptronError("`add` needs the values and then the class, as in `add 3,3 +1`.")
@@ -104,11 +103,11 @@ def _first_encoder(point: str) -> Encoder:
     if not re.search(_QUOTED, point):
         return of_numbers(len(numerals.parse_numbers(point)))
     are_texts = [bool(re.search(_QUOTED, value)) for value in re.findall(_VALUE, point)]
-    kinds = (Text if is_text else Number for is_text in are_texts)
-    names = (
-        "text" if is_text and sum(are_texts) == 1 else f"x{at}" for at, is_text in enumerate(are_texts, 1)
-    )
-    return Encoder(tuple(kind(name) for kind, name in zip(kinds, names, strict=True)))
+    features = [
+        Text("text" if sum(are_texts) == 1 else f"x{at}") if is_text else Number(f"x{at}")
+        for at, is_text in enumerate(are_texts, 1)
+    ]
+    return Encoder(tuple(features))
 
 
 @command(
@@ -161,7 +160,6 @@ def undo(workspace: Workspace) -> Result:
     workspace.now, workspace.earlier = work, workspace.earlier[:-1]
     lines = describe(work, f"Back to {work.data.name}" if work.data else "Back")[:1]
     if work.run:
-        lines.append(
-            f"Its run is at step {work.run.state.step:,}, with {counted(work.run.state.updates, 'update')}."
-        )
+        state = work.run.state
+        lines.append(f"Its run is at step {state.step:,}, with {counted(state.updates, 'update')}.")
     return Result(lambda: data_fields(work), lambda screen: screen.wrap(*lines))

@@ -30,8 +30,8 @@ from perceptron_repl.shell.commands.results import LIMITS, SETTING, SETTINGS
 from perceptron_repl.shell.workspace import Work, Workspace
 from perceptron_repl.tables import catalog
 from perceptron_repl.view import reports
-from perceptron_repl.view.closing import plot_above
 from perceptron_repl.view.plot import curves
+from perceptron_repl.view.plot.page import plot_above
 from perceptron_repl.view.plot.scene import Scene
 from perceptron_repl.view.text import Screen
 from perceptron_repl.wording import counted

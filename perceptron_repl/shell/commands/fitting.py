@@ -7,7 +7,7 @@ from perceptron_repl.shell.command import Parameter, Result, choice, command
 from perceptron_repl.shell.commands.results import SETTING, outcome_fields
 from perceptron_repl.shell.workspace import Workspace
 from perceptron_repl.view import fit_report, verdicts
-from perceptron_repl.view.closing import plot_above
+from perceptron_repl.view.plot.page import plot_above
 from perceptron_repl.view.plot.scene import Scene
 from perceptron_repl.view.text import Screen
 

@@ -13,7 +13,7 @@ from perceptron_repl.shell.command import CLASSES, COLUMNS, SOURCES, Parameter, 
 from perceptron_repl.shell.workspace import Work, Workspace
 from perceptron_repl.tables import catalog
 from perceptron_repl.view import summary
-from perceptron_repl.view.closing import preview
+from perceptron_repl.view.plot.page import preview
 from perceptron_repl.view.text import Screen
 from perceptron_repl.wording import counted, listing
 
@@ -33,10 +33,9 @@ def check_source(workspace: Workspace, source: str) -> None:
 
 
 def _schema_fields(schema: Schema) -> dict[str, Any]:
+    first = schema.encoder.features[0]
     return {
-        "features": first.terms
-        if isinstance(first := schema.encoder.features[0], SparseNumbers)
-        else schema.features,
+        "features": first.terms if isinstance(first, SparseNumbers) else schema.features,
         "texts": [schema.features[at] for at in query.texts(schema.encoder)],
         "label": schema.label,
         "positive": None if schema.positive is None else schema.answers[1],
@@ -58,14 +57,9 @@ def data_fields(work: Work) -> dict[str, Any]:
     if work.saved:
         return _schema_fields(work.saved.model.schema)
     if data is None:
-        nothing: dict[str, Any] = {
-            "features": [],
-            "texts": [],
-            "label": None,
-            "positive": None,
-            "categories": {},
-        }
-        return {"rows": 0, "test_rows": 0, "skipped": 0, "filled": 0, **nothing, "classes": {}, "means": []}
+        counts = {"rows": 0, "test_rows": 0, "skipped": 0, "filled": 0}
+        columns: dict[str, Any] = {"features": [], "texts": [], "label": None, "positive": None}
+        return {**counts, **columns, "categories": {}, "classes": {}, "means": []}
     encoder = data.schema.encoder
     return {
         "rows": len(data),
@@ -87,11 +81,8 @@ def describe(work: Work, lead: str, in_full: bool = False) -> list[str]:
         return [*summary.describe(work.data, lead, in_full), *tested]
     if work.saved:
         schema = work.saved.model.schema
-        sides = (
-            f"{listing(schema.answers)} apart"
-            if schema.positive is None
-            else " from ".join(schema.answers[::-1])
-        )
+        is_many = schema.positive is None
+        sides = f"{listing(schema.answers)} apart" if is_many else " from ".join(schema.answers[::-1])
         return [f"{lead}: a model that tells {sides}. Type values for {listing(schema.features)}."]
     return [f"{lead}: there is no data. Type rows, as in `add 3,3 +1`."]
 
@@ -103,6 +94,7 @@ def with_preview(screen: Screen, workspace: Workspace, lines: list[str]) -> list
 
 
 def change(workspace: Workspace, work: Work, lead: str, *hints: str, draws: bool = False) -> Result:
+    """Replace the data and its run, and return the summary of the new data."""
     ended = ["That ended the run; `undo` brings it back."] if workspace.now.trained else []
     workspace.replace(work)
 

@@ -13,10 +13,10 @@ from perceptron_repl.shell.command import FEATURES, Parameter, Result, command
 from perceptron_repl.shell.commands.predicting import check_ending
 from perceptron_repl.shell.workspace import Shown, Workspace
 from perceptron_repl.view import verdicts
-from perceptron_repl.view.closing import plot_above
 from perceptron_repl.view.plot import curves
 from perceptron_repl.view.plot.figure import Rows
 from perceptron_repl.view.plot.layout import lay_out
+from perceptron_repl.view.plot.page import plot_above
 from perceptron_repl.view.plot.scene import Scene, check_drawable
 from perceptron_repl.view.text import Screen
 from perceptron_repl.wording import listing

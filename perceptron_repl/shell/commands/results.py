@@ -11,8 +11,8 @@ from perceptron_repl.learn.settings import ABOUT, About
 from perceptron_repl.shell.command import Parameter, whole
 from perceptron_repl.shell.workspace import Workspace
 from perceptron_repl.view import verdicts
-from perceptron_repl.view.closing import closing_screen
 from perceptron_repl.view.log import Excerpt
+from perceptron_repl.view.plot.page import plot_with_weights
 from perceptron_repl.view.plot.scene import Scene
 from perceptron_repl.view.text import Screen, vector
 
@@ -65,7 +65,7 @@ def ending(screen: Screen, workspace: Workspace, run: Run) -> list[str]:
     lines = verdicts.verdict(screen, outcome)
     if not outcome.verdict.separated:
         lines.append(verdicts.advice(run, _is_separable(workspace, run)))
-    return closing_screen(
+    return plot_with_weights(
         screen, Scene(run.data, outcome.model, workspace.now.query_point), run, screen.wrap(*lines)
     )
 

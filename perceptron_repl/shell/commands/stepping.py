@@ -20,8 +20,8 @@ from perceptron_repl.shell.workspace import Workspace
 from perceptron_repl.view import log as logs
 from perceptron_repl.view import reports, verdicts
 from perceptron_repl.view.blackboard import workings
-from perceptron_repl.view.closing import plot_above
 from perceptron_repl.view.log import Excerpt
+from perceptron_repl.view.plot.page import plot_above
 from perceptron_repl.view.plot.scene import scene_of_step
 from perceptron_repl.view.text import Screen
 

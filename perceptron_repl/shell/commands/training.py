@@ -13,8 +13,8 @@ from perceptron_repl.shell.commands.results import LIMITS, SETTINGS, ending, new
 from perceptron_repl.shell.workspace import Work, Workspace
 from perceptron_repl.view import log as logs
 from perceptron_repl.view import verdicts
-from perceptron_repl.view.closing import plot_above
 from perceptron_repl.view.equation import weights_line
+from perceptron_repl.view.plot.page import plot_above
 from perceptron_repl.view.text import Screen
 from perceptron_repl.wording import listing
 

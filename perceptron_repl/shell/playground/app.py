@@ -23,7 +23,7 @@ from perceptron_repl.shell.terminal import run_application
 from perceptron_repl.view.text import pad
 
 _LEAVING_KEYS = "q", "Q", "c-c", "c-d", "escape"
-_REST_SECONDS, _PATIENCE_SECONDS = 0.005, 0.5
+_TICK_SECONDS, _PATIENCE_SECONDS = 0.005, 0.5
 _BUTTONS = MouseButton.LEFT, MouseButton.MIDDLE, MouseButton.RIGHT, MouseButton.NONE
 _BUTTON_BITS, _MODIFIER_BITS, _MOTION_BIT, _WHEEL_BIT = 3, 28, 32, 64  # of a mouse report's code
 _CODES, _RESET = re.compile(r"((?:\x1b\[[\d;]*m)+)"), "\x1b[0m"
@@ -93,7 +93,7 @@ class _Control(UIControl):
             playground.do(playground.release)
 
 
-class _Waiting:
+class _ProgressLine:
     """Shows the progress of work that holds up the frames, and lets the user leave it."""
 
     def __init__(self, app: Application[None]) -> None:
@@ -118,7 +118,7 @@ class _Waiting:
         app.output.flush()
         self._has_written, self._quiet_until = True, time.monotonic() + 0.1
 
-    def on_rest(self) -> None:
+    def clear(self) -> None:
         self._quiet_until = time.monotonic() + _PATIENCE_SECONDS
         if self._has_written:
             self._has_written = False
@@ -154,13 +154,13 @@ def play(playground: Playground) -> None:
     )
 
     async def keep_time() -> None:
-        waiting = _Waiting(app)
-        progress.listeners.append(waiting.on_progress)  # until the application ends
+        progress_line = _ProgressLine(app)
+        progress.listeners.append(progress_line.on_progress)  # until the application ends
         while not app.is_done:
-            waiting.on_rest()
+            progress_line.clear()
             gc.collect(0)  # a little at a time, or now and then it would hold up a key
             if playground.tick():
                 app.invalidate()
-            await asyncio.sleep(_REST_SECONDS)
+            await asyncio.sleep(_TICK_SECONDS)
 
     run_application(app, pre_run=lambda: app.create_background_task(keep_time()))

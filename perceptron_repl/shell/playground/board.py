@@ -19,7 +19,7 @@ _MOST_UNDOS = 100
 
 
 class _Snapshot(NamedTuple):
-    """How things stood before an edit."""
+    """The rows, the settings and the run as they were before an edit."""
 
     data: Dataset | None
     settings: Settings
@@ -139,9 +139,8 @@ class Board:
 
     def switch_kernel(self) -> None:
         line = {name: Settings._field_defaults[name] for name in _KERNEL_SETTINGS}
-        self._start_with(
-            self.settings._replace(start=None, **line if self.settings.is_curved else self._curve)
-        )
+        kernel = line if self.settings.is_curved else self._curve
+        self._start_with(self.settings._replace(start=None, **kernel))
 
     def change_rate(self, is_raised: bool) -> None:
         """Go on from the current weights at the next round rate."""

@@ -1,4 +1,7 @@
-"""The two lines under the plot, which say what its picture shows: a mistake, or its correction."""
+"""The text around the playground's plot: the caption under it, the panel beside it, and the bottom bar."""
+
+import math
+from itertools import pairwise
 
 import numpy as np
 
@@ -7,9 +10,15 @@ from perceptron_repl.data.numerals import number
 from perceptron_repl.learn.explain import Explanation
 from perceptron_repl.learn.model import Model
 from perceptron_repl.learn.run import Run
+from perceptron_repl.shell.playground.board import Board
+from perceptron_repl.shell.playground.player import Player, Timeline
+from perceptron_repl.view import verdicts
 from perceptron_repl.view.equation import weights_line
-from perceptron_repl.view.plot.palette import MAGENTA, PAPER, RED, Colour, painted
-from perceptron_repl.view.text import Screen, total, vector, width
+from perceptron_repl.view.plot import palette
+from perceptron_repl.view.plot.drawing import Drawing
+from perceptron_repl.view.plot.page import class_key, mark_key, pen_entry
+from perceptron_repl.view.plot.palette import Colour, painted
+from perceptron_repl.view.text import BLUE, GREEN, RED, Screen, pad, percent, to_height, total, vector, width
 from perceptron_repl.wording import counted, listing
 
 WIDE = 76  # columns, from which a caption is not wrapped
@@ -19,6 +28,9 @@ WELCOME = [
 ]
 _DIGITS = 4
 _MOST_TERMS = 3  # that are written out
+_ASCII_CHART = str.maketrans("─│╭╮╰╯●┈", "-|++++o.")
+_MOST_CLASSES = 6  # in the key
+_CHART_LABEL = 5  # columns
 
 
 def _weights(screen: Screen, model: Model) -> str:
@@ -26,18 +38,16 @@ def _weights(screen: Screen, model: Model) -> str:
     return screen.shorten("  ".join(weights_line(screen, model)), screen.width)
 
 
-def standing_still(screen: Screen, run: Run) -> list[str]:
+def without_update(screen: Screen, run: Run) -> list[str]:
     """Return the caption where there is no update to show."""
-    where = (
-        f"Step {run.state.step:,} made no update."
-        if run.state.step
-        else "No update yet. Training starts from these weights:"
-    )
-    return [where, _weights(screen, run.model_at(run.state))]
+    weights = _weights(screen, run.model_at(run.state))
+    if run.state.step:
+        return [f"Step {run.state.step:,} made no update.", weights]
+    return ["No update yet. Training starts from these weights:", weights]
 
 
 class Caption:
-    """The words for the two beats of one update."""
+    """Describes the two beats of one update: the mistake, and its correction."""
 
     def __init__(self, screen: Screen, run: Run, step: Explanation) -> None:
         self._screen, self._run, self._step = screen, run, step
@@ -51,33 +61,34 @@ class Caption:
         if self._run.settings.batch:
             rows = listing((row + 1 for row in step.rows), 8)
             headline = f"Epoch {step.epoch:,} finds {counted(len(step.rows), 'mistake')}: row {rows}."
-            return [self._titled("Mistake", RED, headline), "The batch rule adds them up as one update."]
-        headline = f"{self._row.capitalize()} is class {self._own}, but {self._fault()}."
+            return [
+                self._titled("Mistake", palette.RED, headline),
+                "The batch rule adds them up as one update.",
+            ]
+        headline = f"{self._row.capitalize()} is class {self._own}, but {self._why_a_mistake()}."
         scores = self._scores(step.before.class_scores(self._encoded)[0])
         if self._is_two_sided and not step.is_dual and len(step.inputs) <= _MOST_TERMS:
             scores = self._if_room(f"x = {self._vector(step.point)}, so score = {self._sum()}", scores)
-        return [self._titled("Mistake", RED, headline), scores]
+        return [self._titled("Mistake", palette.RED, headline), scores]
 
     def correction(self) -> list[str]:
         step, data = self._step, self._run.data
         verdict = step.after.judge(data.subset(np.array(step.rows)))
         if self._run.settings.batch:
-            mended = verdict.rows - verdict.mistakes
-            headline = f"Add up {counted(verdict.rows, 'mistake')}. That puts {mended:,} right."
+            now_right = verdict.rows - verdict.mistakes
+            headline = f"Add up {counted(verdict.rows, 'mistake')}. That puts {now_right:,} right."
             detail = _weights(self._screen, step.after)
         else:
-            result = (
-                "now right" if verdict.separated else "still wrong" if verdict.wrong else "still a mistake"
-            )
-            headline = f"{self._remedy()}. It is {result}."
+            still = "still wrong" if verdict.wrong else "still a mistake"
+            headline = f"{self._update_in_words()}. It is {'now right' if verdict.separated else still}."
             detail = "Now " + self._scores(step.after.class_scores(self._encoded)[0])
             if self._is_two_sided and (step.is_dual or len(step.inputs) <= _MOST_TERMS):
                 detail = self._if_room(f"{self._change()}. {detail}", self._change(), detail)
-        return [self._titled(f"Update {step.update:,}", MAGENTA, headline), detail]
+        return [self._titled(f"Update {step.update:,}", palette.MAGENTA, headline), detail]
 
     def _titled(self, title: str, colour: Colour, text: str) -> str:
         screen = self._screen
-        title = painted(screen, f" {title} ", PAPER, colour) if screen.colour else f"{title}:"
+        title = painted(screen, f" {title} ", palette.PAPER, colour) if screen.colour else f"{title}:"
         text = screen.shorten(text, screen.width - width(title) - 1) if screen.width >= WIDE else text
         return f"{title} {screen.paint(text, bold=True)}"
 
@@ -90,7 +101,7 @@ class Caption:
     def _vector(self, values: Floats) -> str:
         return vector(values, _MOST_TERMS, _DIGITS, self._step.before.in_fractions)
 
-    def _fault(self) -> str:
+    def _why_a_mistake(self) -> str:
         step, settings = self._step, self._run.settings
         if settings.multiclass == "one-vs-rest" and step.predicted == step.label and not self._is_two_sided:
             return "a class's own score has the wrong sign"
@@ -100,7 +111,7 @@ class Caption:
             return "a score of 0 counts as a mistake" if self._is_two_sided else f"it ties with {self._rival}"
         return f"it is predicted {self._names[step.predicted]}"
 
-    def _remedy(self) -> str:
+    def _update_in_words(self) -> str:
         if not self._is_two_sided:
             losers = [name for name, sign in zip(self._names, self._step.signs, strict=True) if sign < 0]
             losing = f"{losers[0]} loses" if len(losers) == 1 else f"{len(losers)} classes lose"
@@ -133,3 +144,90 @@ class Caption:
             return f"Its alpha goes from {self._number(old[step.row])} to {self._number(new[step.row])}"
         update = f"{'+' if step.label else '-'} {self._number(step.rate)}*{self._vector(step.point)}"
         return f"w = {self._vector(old)} {update} = {self._vector(new)}, b = {self._number(bias)}"
+
+
+def panel(screen: Screen, player: Player, drawing: Drawing) -> list[str]:
+    """Return the key at the top and the run's progress at the bottom, in the screen's height."""
+    key = _key(screen, player.board, drawing)
+    progress = _progress(screen, player.timeline) if player.timeline else []
+    return [*to_height(key, screen.height - len(progress)), *progress]
+
+
+def _key(screen: Screen, board: Board, drawing: Drawing) -> list[str]:
+    classes = list(class_key(drawing, screen.width - 4).values())
+    if len(classes) > _MOST_CLASSES:
+        classes[_MOST_CLASSES - 1 :] = [f"and {len(classes) - _MOST_CLASSES + 1} more"]
+    lines = [*screen.fill(classes, "  "), *screen.fill(mark_key(drawing), "  ")]
+    lines += screen.fill((pen_entry(screen, pen, text) for pen, text in drawing.figure.sum_key), " ")
+    if board.is_editable:
+        offers = zip(("click adds", "right click"), board.classes, strict=False)
+        lines[:0] = [screen.shorten(f"{button} {name}", screen.width) for button, name in offers]
+    return lines
+
+
+def current_verdict(screen: Screen, run: Run | None) -> list[str]:
+    """Return the verdict on the weights as they stand."""
+    if not run:
+        return []
+    return screen.wrap(verdicts.standing(screen, run.verdict_at(run.state), run.model_at(run.state)))
+
+
+def _progress(screen: Screen, timeline: Timeline) -> list[str]:
+    lines = [*screen.wrap(*timeline.repeats), *current_verdict(screen, timeline.run)]
+    errors = timeline.errors_so_far(screen.width - _CHART_LABEL)
+    charts = [("Wrong rows", [each.wrong for each in errors], RED)]
+    if test := timeline.run.data.test:
+        counts = [each.test_wrong or 0 for each in errors]
+        charts.append((f"Test error {percent(counts[-1] / len(test))}", counts, BLUE))
+    for title, counts, colour in charts:
+        height = max(screen.height // (3 + len(charts)), 2)
+        lines += [screen.paint(title, bold=True), *chart(screen, counts, height, colour)]
+    return lines
+
+
+def chart(screen: Screen, counts: list[int], height: int, colour: int) -> list[str]:
+    """Draw counts as a line, one to a column. Only a count of 0 touches the floor."""
+    top, columns = max(*counts, 1), screen.width - _CHART_LABEL
+    levels = [math.ceil(count * (height - 1) / top) for count in counts]
+    grid = [["┈" if level == 0 else " "] * columns for level in range(height)]
+    for column, (start, end) in enumerate(pairwise([levels[0], *levels])):
+        for level in range(min(start, end), max(start, end)):
+            grid[level][column] = "│"
+        grid[start][column], grid[end][column] = "──" if start == end else "╮╰" if start > end else "╯╭"
+    grid[levels[-1]][len(levels) - 1] = "●"
+    lines = []
+    for level, cells in enumerate(grid):
+        label = _short_count(top) if level == height - 1 else "0" * (level == 0)
+        row = "".join(cells).translate(_ASCII_CHART if screen.ascii else {}).rstrip()
+        row = screen.paint(row, colour if counts[-1] else GREEN, bold=True)
+        lines.append(f"{label:>{_CHART_LABEL - 1}} {row}")
+    return lines[::-1]
+
+
+def _short_count(count: int) -> str:
+    return str(count) if count < 10_000 else f"{count // 1000}k" if count < 10**6 else f"{count // 10**6}M"
+
+
+def track_columns(screen: Screen) -> range:
+    """Return the columns of the bar that its timeline takes."""
+    return range(1, 1 + max(screen.width - 68, 0) * 2 // 3)
+
+
+def bar(screen: Screen, player: Player) -> str:
+    """Return the bottom line: the timeline, the speed, the rate, and as many of the main keys as fit."""
+    columns, timeline = len(track_columns(screen)), player.timeline
+    done, ahead, knob = "=-o" if screen.ascii else "━─●"
+    place, count = 0, ""
+    if timeline:
+        updates = timeline.run.state.updates
+        place = min(updates * (columns - 1) // timeline.length, columns - 1)
+        count = f"update {updates:,}" + ("" if timeline.total is None else f" of {timeline.total:,}")
+    track = done * place + knob + ahead * (columns - place - 1) + "  " if columns else ""
+    left = f" {track}{count}  {player.mode}  rate {number(player.board.settings.rate)}"
+    arrows = "left/right" if screen.ascii else "←→"
+    keys = ["space pause" if player.is_playing else "space play", f"{arrows} step", "? keys", "q leave"]
+    while len(keys) > 1 and width(left) + len("  ".join(keys)) + 3 > screen.width:
+        keys.pop(-3 if len(keys) > 2 else 0)
+    right = "  " + "  ".join(keys) + " "
+    room = screen.width - len(right)
+    return screen.paint(pad(left[:room], room, left=True) + right, inverse=True)

@@ -1,27 +1,28 @@
 """The playground apart from its terminal: what each key and click does, and the lines to show."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple
 
 from perceptron_repl.errors import PerceptronError
 from perceptron_repl.shell.playground.board import Board
-from perceptron_repl.shell.playground.panel import bar, track_columns
+from perceptron_repl.shell.playground.captions import bar, track_columns
 from perceptron_repl.shell.playground.player import Player
 from perceptron_repl.shell.playground.stage import Spot, Stage
-from perceptron_repl.view.text import RED, Screen
+from perceptron_repl.view.text import RED, Screen, to_height
 
+_Actions = Mapping[str, Callable[[], None]]  # by prompt_toolkit's names for keys, parted by spaces
 _LONG_MOVE = 4
 
 
 class Keys(NamedTuple):
     shown: str
     help: str
-    actions: dict[str, Callable[[], None]]  # by prompt_toolkit's names for keys, parted by spaces
+    actions: _Actions
 
 
-class _Grip(NamedTuple):
+class _HeldRow(NamedTuple):
     """A row that the mouse's button is held down on."""
 
     row: int
@@ -36,7 +37,7 @@ class Playground:
         self.pointer: tuple[int, int] | None = None  # a column and a line of the screen
         self.shows_cursor = False  # the mouse has a pointer of its own
         self._shows_keys, self._message = False, ""
-        self._grip: _Grip | None = None
+        self._held: _HeldRow | None = None
         self._drawn_for: Screen | None = None  # None when the stage's picture is out of date
 
     def key_table(self) -> list[Keys]:
@@ -46,28 +47,22 @@ class Playground:
         cursor = {key: partial(self._move_cursor, *move) for key, move in moves.items()}
         faster, slower = partial(player.change_speed, 1), partial(player.change_speed, -1)
         lower, higher = partial(board.change_rate, False), partial(board.change_rate, True)
+        steps = {"left": player.step_back, "right": player.step_on}
+        ends: _Actions = {"home g": partial(player.go_to, 0), "end G": player.to_end}
         return [
             Keys("space", "play or pause", {"space": player.play_or_pause}),
-            Keys(
-                "left right",
-                "a mistake, then its update",
-                {"left": player.step_back, "right": player.step_on},
-            ),
-            Keys(
-                "Home End",
-                "to either end; or g G",
-                {"home g": partial(player.go_to, 0), "end G": player.to_end},
-            ),
+            Keys("left right", "a mistake, then its update", steps),
+            Keys("Home End", "to either end; or g G", ends),
             Keys("+ -", "faster, slower", {"+ = up": faster, "- _ down": slower}),
             Keys("[ ]", "a lower or a higher rate", {"[": lower, "]": higher}),
-            Keys("r", "restart the training", {"r": partial(self._start_anew, board.restart)}),
-            Keys("k", "a line or a curve", {"k": partial(self._start_anew, board.switch_kernel)}),
+            Keys("r", "restart the training", {"r": partial(self._change_and_play, board.restart)}),
+            Keys("k", "a line or a curve", {"k": partial(self._change_and_play, board.switch_kernel)}),
             Keys("z", "the plot alone, and back", {"z": self._toggle_zoom}),
             Keys("click", "add or remove a row", {}),
             Keys("right click", "add the next class", {}),
             Keys("drag", "move a row", {}),
             Keys("u", "take back the last edit", {"u": self._undo}),
-            Keys("w a s d", "move the cursor; capitals go far", dict(cursor)),
+            Keys("w a s d", "move the cursor; capitals go far", cursor),
             Keys("Enter", "click at the cursor", {"enter c-j": self._enter}),
             Keys("c Tab", "choose the next class", {"c tab": board.choose_next_class}),
             Keys("n", "choose a new class", {"n": board.choose_new_class}),
@@ -76,7 +71,7 @@ class Playground:
         ]
 
     @contextmanager
-    def _explaining(self) -> Iterator[None]:
+    def _showing_errors(self) -> Iterator[None]:
         """Show an error and carry on, or the edits would be lost with it."""
         try:
             yield
@@ -85,15 +80,15 @@ class Playground:
 
     def do(self, action: Callable[[], None]) -> None:
         self._message, data = "", self.board.data
-        with self._explaining():
+        with self._showing_errors():
             action()
-        with self._explaining():
-            self.player.follow_board(is_answer=self.board.data is not data)
+        with self._showing_errors():
+            self.player.follow_board(is_after_edit=self.board.data is not data)
         self._drawn_for = None
 
     def tick(self) -> bool:
         """Let time pass, and say whether the screen should be drawn again."""
-        with self._explaining():
+        with self._showing_errors():
             if not self.player.tick():
                 return False
         self._drawn_for = None
@@ -108,18 +103,15 @@ class Playground:
 
     def lines(self) -> list[str]:
         screen, body = self.screen(), []
-        with self._explaining():
+        with self._showing_errors():
             self._lay_out()
             body = self.stage.lines(self.spot())
         if self._shows_keys:
-            body = screen.table(
-                [("Key", "Does"), *((keys.shown, keys.help) for keys in self.key_table())], left=2
-            )
+            rows = [(keys.shown, keys.help) for keys in self.key_table()]
+            body = screen.table([("Key", "Does"), *rows], left=2)
         below = [screen.paint(line, RED, bold=True) for line in screen.wrap(self._message) if line]
         below += [] if self.stage.is_zoomed else [bar(screen, self.player)]
-        return [*[*body, *[""] * screen.height][: max(screen.height - len(below), 0)], *below][
-            -screen.height :
-        ]
+        return [*to_height(body, screen.height - len(below)), *below][-screen.height :]
 
     def spot(self) -> Spot | None:
         """Return the cell of the plot that is pointed at, if any is."""
@@ -131,7 +123,7 @@ class Playground:
     def _toggle_zoom(self) -> None:
         self.stage.is_zoomed, self.pointer = not self.stage.is_zoomed, None
 
-    def _start_anew(self, change: Callable[[], None]) -> None:
+    def _change_and_play(self, change: Callable[[], None]) -> None:
         change()
         self.player.play()
 
@@ -164,13 +156,13 @@ class Playground:
     def point_at(self, column: int, line: int) -> None:
         """Move the mouse's pointer, and with it the row that it holds."""
         self.pointer, self.shows_cursor = (column, line), False
-        if self._grip and self._grip.pointer != self.pointer:
-            self.do(partial(self._drag, self._grip, self.pointer))
+        if self._held and self._held.pointer != self.pointer:
+            self.do(partial(self._drag, self._held, self.pointer))
 
-    def _drag(self, grip: _Grip, pointer: tuple[int, int]) -> None:
+    def _drag(self, held: _HeldRow, pointer: tuple[int, int]) -> None:
         if spot := self.stage.spot(*self._into_plot(*pointer)):
-            self._grip = _Grip(grip.row, pointer, has_moved=True)
-            self.board.move(grip.row, spot.point, is_same_drag=grip.has_moved)
+            self._held = _HeldRow(held.row, pointer, has_moved=True)
+            self.board.move(held.row, spot.point, is_same_drag=held.has_moved)
 
     def press(self, is_right: bool) -> None:
         """Jump along the timeline, add a row, or take hold of the row that is there."""
@@ -187,14 +179,14 @@ class Playground:
             if spot.row is None:
                 self.board.add(spot.point, self.board.classes[is_right])
             else:
-                self._grip, self.player.is_held = _Grip(spot.row, self.pointer), True
+                self._held, self.player.is_held = _HeldRow(spot.row, self.pointer), True
 
     def release(self) -> None:
         """Let go of a row. If it was not moved, that was a click, which removes it."""
-        grip = self._grip
+        held = self._held
         self._let_go()
-        if grip and not grip.has_moved:
-            self.board.remove(grip.row)
+        if held and not held.has_moved:
+            self.board.remove(held.row)
 
     def _let_go(self) -> None:
-        self._grip, self.player.is_held = None, False
+        self._held, self.player.is_held = None, False

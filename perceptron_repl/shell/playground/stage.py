@@ -11,16 +11,15 @@ from perceptron_repl.data.numerals import number
 from perceptron_repl.learn.explain import explain
 from perceptron_repl.learn.model import Model
 from perceptron_repl.shell.playground import captions
-from perceptron_repl.shell.playground.panel import panel, standing
 from perceptron_repl.shell.playground.player import Player
 from perceptron_repl.view.plot import page
 from perceptron_repl.view.plot.axes import Axis
-from perceptron_repl.view.plot.cells import Drawing
+from perceptron_repl.view.plot.drawing import Drawing
 from perceptron_repl.view.plot.figure import Figure, Place
 from perceptron_repl.view.plot.layout import lay_out
 from perceptron_repl.view.plot.palette import OLD_BOUNDARY
 from perceptron_repl.view.plot.scene import Scene, scene_of_step
-from perceptron_repl.view.text import Screen, pad, vector, width
+from perceptron_repl.view.text import Screen, pad, to_height, vector, width
 
 _PANEL_COLUMNS = 19, 36  # the least and the most
 _EMPTY_FRAME = Axis("x1", -2, 2), Axis("x2", -2, 2)
@@ -51,7 +50,8 @@ class Stage:
         if self.is_zoomed:
             caption = []
         elif screen.width < captions.WIDE:
-            caption = [*screen.wrap(*caption), ""][:3] + [*standing(screen, self._player.board.run), ""][:1]
+            verdict = captions.current_verdict(screen, self._player.board.run)
+            caption = [*screen.wrap(*caption), ""][:3] + to_height(verdict, 1)
         has_panel = screen.width >= captions.WIDE and not self.is_zoomed
         side = min(max(screen.width // 5, _PANEL_COLUMNS[0]), _PANEL_COLUMNS[1]) * has_panel
         height = screen.height - len(caption)
@@ -59,7 +59,7 @@ class Stage:
         self._drawing, self._model, self._caption = drawing, scene.model if scene else None, caption
         self._plot, self._beside = page.framed(drawing.canvas), []
         if has_panel:
-            self._beside = panel(screen._replace(width=side, height=height), self._player, drawing)
+            self._beside = captions.panel(screen._replace(width=side, height=height), self._player, drawing)
 
     def lines(self, spot: Spot | None) -> list[str]:
         """Return the picture last laid out, with a word on the cell that is pointed at."""
@@ -79,7 +79,7 @@ class Stage:
             return scene, captions.Caption(screen, run, mistake).mistake()
         if (step := explain(run)) and step.updated:
             return scene_of_step(run, step), captions.Caption(screen, run, step).correction()
-        return scene_of_step(run, None), captions.standing_still(screen, run)
+        return scene_of_step(run, None), captions.without_update(screen, run)
 
     def _draw_plot(self, screen: Screen, scene: Scene | None) -> Drawing:
         if scene:
@@ -92,21 +92,20 @@ class Stage:
             flat = figure.regions and figure.regions._replace(graded=False)
             figure = figure._replace(regions=flat, borders=borders)
         drawing = page.draw(screen, figure, screen.height - page.frame_lines(figure))
-        if scene and self._player.board.is_editable and self._take_in(scene.data, drawing):
+        if scene and self._player.board.is_editable and self._widen_frame(scene.data, drawing):
             return self._draw_plot(screen, scene)
         return drawing
 
-    def _take_in(self, data: Dataset, drawing: Drawing) -> bool:
+    def _widen_frame(self, data: Dataset, drawing: Drawing) -> bool:
         """Widen the frame if rows have fallen off it, as when the window shrinks, and say if they had."""
+
+        def widened(wanted: Axis, shown: Axis, least: float, most: float) -> Axis:
+            if min(shown.low, wanted.low) <= least and most <= max(shown.high, wanted.high):
+                return wanted
+            return wanted._replace(low=min(wanted.low, least), high=max(wanted.high, most))
+
         canvas, figure = drawing.canvas, drawing.figure
-        x, y = (
-            wanted
-            if min(shown.low, wanted.low) <= least and most <= max(shown.high, wanted.high)
-            else wanted._replace(low=min(wanted.low, least), high=max(wanted.high, most))
-            for wanted, shown, least, most in zip(
-                (figure.x, figure.y), (canvas.x, canvas.y), *data.extent, strict=True
-            )
-        )
+        x, y = map(widened, (figure.x, figure.y), (canvas.x, canvas.y), *data.extent)
         self._frame = x, y
         return (x, y) != (figure.x, figure.y)
 
@@ -114,7 +113,7 @@ class Stage:
         """Write the y axis's name into the frame's top line, and the first remark that fits after it."""
         screen, top, room = drawing.canvas.screen, self._plot[0], drawing.canvas.columns
         name = screen.shorten(f" {drawing.figure.y.name} ", room) if drawing.figure.y.name else ""
-        remarks = [*self._about(screen, spot), *(["z shows the rest"] * self.is_zoomed)]
+        remarks = [*self._describe_spot(screen, spot), *(["z shows the rest"] * self.is_zoomed)]
         for note in drawing.notes[:1]:
             remarks += [note, re.split("[,:] ", note)[0]]
         fitting = (f" {screen.spell(remark)} " for remark in remarks)
@@ -122,7 +121,7 @@ class Stage:
         rule = top[-2] * (room - width(name + remark))
         return top[: -room - 1] + screen.paint(name, bold=True) + rule + remark + top[-1]
 
-    def _about(self, screen: Screen, spot: Spot | None) -> list[str]:
+    def _describe_spot(self, screen: Screen, spot: Spot | None) -> list[str]:
         """Return what can be said of a cell, in full and in brief."""
         data = self._player.board.data
         if not (spot and self._player.board.is_editable):

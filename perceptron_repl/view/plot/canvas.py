@@ -6,7 +6,7 @@ import numpy as np
 
 from perceptron_repl.data.arrays import Floats, Ints, Mask
 from perceptron_repl.view.plot.axes import Axis
-from perceptron_repl.view.plot.figure import Field, Places, Stroke, cells_of, scores_on_grid
+from perceptron_repl.view.plot.figure import Field, Places, Stroke, cells_of, present_regions, scores_on_grid
 from perceptron_repl.view.plot.palette import INK, PAPER, Colour, Pen, painted
 from perceptron_repl.view.text import Screen, pad, width
 
@@ -63,17 +63,17 @@ class Canvas:
         dots[up.astype(int), across.astype(int)] = True
         return dots
 
-    def _number(self, colour: Colour) -> int:
+    def _colour_index(self, colour: Colour) -> int:
         return self._colours.setdefault(colour, len(self._colours))
 
     def tint(self, colours: list[Colour], choices: Ints) -> None:
-        self._papers = np.array([self._number(colour) for colour in colours])[choices.ravel()]
+        self._papers = np.array([self._colour_index(colour) for colour in colours])[choices.ravel()]
 
     def put(self, cells: Ints | int, glyph: str | Ints, ink: Colour, paper: Colour | None = None) -> None:
         self._glyphs[cells] = ord(glyph) if isinstance(glyph, str) else glyph
-        self._inks[cells] = self._number(ink)
+        self._inks[cells] = self._colour_index(ink)
         if paper:
-            self._papers[cells] = self._number(paper)
+            self._papers[cells] = self._colour_index(paper)
 
     def stroke(self, dots: Mask, pen: Pen) -> None:
         """Draw a line that is given on the finer grid of braille dots, indexed [up, across]."""
@@ -145,11 +145,8 @@ def border_dots(scores: Floats) -> Mask:
 
     Blending the centres' scores is exact for a line, and eight times less work for a curve.
     """
-    present = np.flatnonzero(np.bincount(scores.argmax(axis=2).ravel()))
-    # The nudge keeps rounding from fraying a line that runs exactly through corners.
-    scores = scores[:, :, present] - 1e-12 * np.arange(len(present))
-    corners = _interpolated(_interpolated(scores.swapaxes(0, 1), DOTS_ACROSS).swapaxes(0, 1), DOTS_UP).argmax(
-        axis=2
-    )
+    scores = present_regions(scores)[1]  # or rounding would fray a line that runs exactly through corners
+    along_rows = _interpolated(scores.swapaxes(0, 1), DOTS_ACROSS).swapaxes(0, 1)
+    corners = _interpolated(along_rows, DOTS_UP).argmax(axis=2)
     first = corners[:-1, :-1]
     return np.asarray((first != corners[1:, :-1]) | (first != corners[:-1, 1:]) | (first != corners[1:, 1:]))

@@ -75,6 +75,18 @@ def scores_on_grid(field: Field, xs: Floats, ys: Floats) -> Floats:
     return np.asarray(scores / (np.abs(scores).max() or 1))
 
 
+def leads(scores: Floats) -> Floats:
+    """Return how far the best score is above the next, along the last axis."""
+    ordered = np.sort(scores)
+    return np.asarray(ordered[..., -1] - ordered[..., -2])
+
+
+def present_regions(scores: Floats) -> tuple[Ints, Floats]:
+    """Return the regions that a grid of scores shows, and their scores, with ties going to the first."""
+    present = np.flatnonzero(np.bincount(scores.argmax(axis=2).ravel()))
+    return present, scores[:, :, present] - 1e-12 * np.arange(len(present))
+
+
 class Marks(NamedTuple):
     """What is drawn in each cell of a grid that has rows."""
 

@@ -1,18 +1,28 @@
-"""From a scene to its figure: the view, the regions and lines, the key and the notes."""
+"""From a scene to its figure: the view, the regions and lines, arrows and hulls, the key and the notes."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
-from perceptron_repl.data.arrays import Floats
+from perceptron_repl.data.arrays import Floats, Ints
 from perceptron_repl.data.generate import hidden_plane
 from perceptron_repl.data.numerals import number
 from perceptron_repl.learn.model import Model
-from perceptron_repl.view.plot import projection
-from perceptron_repl.view.plot.axes import Axis, around
-from perceptron_repl.view.plot.figure import Border, Field, Figure, Regions, Rows
-from perceptron_repl.view.plot.overlays import MOST_SINGLED_OUT, with_arrows, with_hulls
-from perceptron_repl.view.plot.palette import BOUNDARY, EDGE, GREEN, KEPT, OLD_BOUNDARY, RED, TARGET, Pen
+from perceptron_repl.view.plot import palette, projection
+from perceptron_repl.view.plot.axes import Axis, around, round_numbers
+from perceptron_repl.view.plot.figure import (
+    Border,
+    Field,
+    Figure,
+    Place,
+    Places,
+    Regions,
+    Rows,
+    Stroke,
+    leads,
+)
+from perceptron_repl.view.plot.palette import Pen
 from perceptron_repl.view.plot.projection import Projection, Scorer
 from perceptron_repl.view.plot.scene import Scene, check_drawable
 from perceptron_repl.view.text import vector
@@ -20,6 +30,8 @@ from perceptron_repl.view.text import vector
 _FEW_ROWS = 20
 _LIKE_SIZE = 3  # the most that one axis may span beside the other, at equal scale
 _DISTANCE = "distance from the boundary"
+_MOST_SINGLED_OUT = 12  # more brackets than this would hide the rows
+_WORTH_MAGNIFYING = 3
 
 
 def lay_out(scene: Scene) -> Figure:
@@ -45,7 +57,7 @@ def lay_out(scene: Scene) -> Figure:
     if scene.query is not None:
         figure = _with_query(figure, view, np.array([scene.query], float))
     if len(scene.proof):
-        figure = with_hulls(figure, view.places, data.targets, scene.proof)
+        figure = _with_hulls(figure, view.places, data.targets, scene.proof)
     field = view.field(scorer) if scorer else None
     if scorer and field and scene.corridor:
         return _with_corridor(figure, field, scorer(data.x)[:, 1], scene.corridor.half_width)
@@ -89,18 +101,18 @@ def _projection(scene: Scene, scorer: Scorer | None, unit: str) -> Projection:
     return projection.by_class_means(data, is_curved=bool(scene.model and scene.model.planes is None))
 
 
-def _noting(figure: Figure, *notes: str) -> Figure:
+def _with_notes(figure: Figure, *notes: str) -> Figure:
     return figure._replace(notes=[*figure.notes, *filter(None, notes)])
 
 
 def _with_query(figure: Figure, view: Projection, query: Floats) -> Figure:
     (across,), (up,) = view.place(query)
-    if (x := _reaching(figure.x, across)) and (y := _reaching(figure.y, up)):
+    if (x := _stretched_to(figure.x, across)) and (y := _stretched_to(figure.y, up)):
         return figure._replace(x=x, y=y, query=(across, up))
-    return _noting(figure, f"The query {vector(query[0])} is far off the plot.")
+    return _with_notes(figure, f"The query {vector(query[0])} is far off the plot.")
 
 
-def _reaching(axis: Axis, value: float) -> Axis | None:
+def _stretched_to(axis: Axis, value: float) -> Axis | None:
     """Stretch the axis to take in `value`, or return None if that would crush the data."""
     if axis.low <= value <= axis.high:
         return axis
@@ -119,18 +131,17 @@ def _with_band(figure: Figure, field: Field, margin: float, name: str) -> Figure
     """Add the band in which no class leads by more than `margin`."""
 
     def band(xs: Floats, ys: Floats) -> Floats:
-        runner_up, best = np.sort(field(xs, ys), axis=1)[:, -2:].T
-        return np.column_stack([best - runner_up, np.full(len(xs), margin)])
+        return np.column_stack([leads(field(xs, ys)), np.full(len(xs), margin)])
 
-    return _with_line(figure._replace(band=band), band, EDGE, name)
+    return _with_line(figure._replace(band=band), band, palette.EDGE, name)
 
 
 def _with_corridor(figure: Figure, middle: Field, distances: Floats, half_width: float) -> Figure:
     """Add the widest corridor. `middle` gives a place's distance from its middle, `distances` each row's."""
-    touching = np.flatnonzero(np.abs(distances) <= half_width * (1 + 1e-5))[:MOST_SINGLED_OUT].tolist()
+    touching = np.flatnonzero(np.abs(distances) <= half_width * (1 + 1e-5))[:_MOST_SINGLED_OUT].tolist()
     figure = figure._replace(
         regions=Regions(middle, graded=False),
-        borders=[Border(middle, BOUNDARY)],
+        borders=[Border(middle, palette.BOUNDARY)],
         singled_out=touching,
         why_singled_out="nearest" * bool(touching),
     )
@@ -144,18 +155,18 @@ def _with_model(figure: Figure, view: Projection, model: Model, field: Field | N
         scores = np.arange(len(names)) == winner
         regions = Regions(lambda xs, ys: np.outer(np.ones(len(xs)), scores), graded=False)
         note = f"No line: the weights are 0, so every point is predicted {names[winner]}."
-        return _noting(figure._replace(regions=regions), note)
+        return _with_notes(figure._replace(regions=regions), note)
     field = _last_wins_ties(field) if model.tie > 0 else field
     figure = figure._replace(regions=Regions(field, graded=view.has_borders))
     if view.has_borders:
         side = names[field(np.array([figure.x.middle]), np.array([figure.y.middle])).argmax()]
         unseen = f"The boundary is off the plot, all of which is on the {side} side."
-        key = [] if figure.steady else [(BOUNDARY, "boundary")]
-        figure = figure._replace(borders=[Border(field, BOUNDARY, unseen)], key=key)
+        key = [] if figure.steady else [(palette.BOUNDARY, "boundary")]
+        figure = figure._replace(borders=[Border(field, palette.BOUNDARY, unseen)], key=key)
     margin = 0 if model.calibration else model.settings.margin  # that of `fit` is not the user's own
     if margin and (figure.steady or view.features) and (in_scores := _field_of(view, model)):
         figure = _with_band(figure, in_scores, margin, "margin")
-    return _noting(figure, view.caveat or _about_upright_line(view, model))
+    return _with_notes(figure, view.caveat or _axis_parallel_note(view, model))
 
 
 def _last_wins_ties(field: Field) -> Field:
@@ -166,7 +177,7 @@ def _last_wins_ties(field: Field) -> Field:
     return nudged
 
 
-def _about_upright_line(view: Projection, model: Model) -> str:
+def _axis_parallel_note(view: Projection, model: Model) -> str:
     shown, planes = view.features, model.planes
     if planes is None or planes.shape != (1, len(shown) + 1) or np.count_nonzero(planes[0, :-1]) != 1:
         return ""
@@ -184,24 +195,106 @@ def _field_of(view: Projection, model: Model | None) -> Field | None:
 def _with_step(figure: Figure, view: Projection, scene: Scene, model: Model) -> Figure:
     """Add the picked rows, the line before their update, and the arrows."""
     figure = figure._replace(why_singled_out="picked")
-    if 0 < len(scene.picked) <= MOST_SINGLED_OUT:
+    if 0 < len(scene.picked) <= _MOST_SINGLED_OUT:
         are_right = model.judge(scene.data.subset(np.array(scene.picked))).separated
-        figure = figure._replace(singled_out=scene.picked, ring=GREEN if are_right else RED)
+        figure = figure._replace(singled_out=scene.picked, ring=palette.GREEN if are_right else palette.RED)
     old_line = _field_of(view, scene.before)
-    figure = _with_line(figure, old_line, OLD_BOUNDARY, "before", "The old line is off the plot.")
+    figure = _with_line(figure, old_line, palette.OLD_BOUNDARY, "before", "The old line is off the plot.")
     if scene.before and not old_line:
-        figure = _noting(figure, "Before, w was 0: no line.")
+        figure = _with_notes(figure, "Before, w was 0: no line.")
     old, new = (scene.before or model).planes, (scene.after or model).planes
     if not figure.equal_scale or old is None or new is None or new.shape != (1, 3):
         return figure
     order = [*view.features, 2]
-    return with_arrows(figure, old[0, order], new[0, order], shows_update=scene.before is not None)
+    return _with_arrows(figure, old[0, order], new[0, order], shows_update=scene.before is not None)
 
 
 def _with_other_lines(figure: Figure, view: Projection, scene: Scene) -> Figure:
     """Add the kept model's line and the target that labelled the rows, where there are any."""
     if scene.kept:
-        figure = _with_line(figure, _field_of(view, scene.kept), KEPT, scene.kept_name)
+        figure = _with_line(figure, _field_of(view, scene.kept), palette.KEPT, scene.kept_name)
     if view.features and scene.data.recipe and (plane := hidden_plane(scene.data.recipe)) is not None:
-        figure = _with_line(figure, view.field(_distances_from(scene, plane)), TARGET, "target")
+        figure = _with_line(figure, view.field(_distances_from(scene, plane)), palette.TARGET, "target")
     return figure
+
+
+def _with_arrows(figure: Figure, old: Floats, new: Floats, shows_update: bool) -> Figure:
+    """Add the old w or, with `shows_update`, the sum that gives the new one. Both are placed alike.
+
+    Each plane is w and then b, in the order of the axes.
+    """
+    tips = np.array([old[:2], new[:2]])
+    if not 1e-150 < np.abs(tips).max() < 1e150:
+        return figure
+    start, factor = _placement(figure, new, tips)
+    old_tip, new_tip = start + factor * tips
+    arrows = [(start, new_tip if shows_update else old_tip, palette.WEIGHTS, "w")]
+    key = [(palette.WEIGHTS, "w" if factor == 1 else f"w, at {number(factor)}x")]
+    if shows_update:
+        arrows[:0] = [(start, old_tip, palette.OLD_WEIGHTS, ""), (old_tip, new_tip, palette.UPDATE, "")]
+        key = [(palette.OLD_WEIGHTS, "old w +"), (palette.UPDATE, "update ="), *key]
+    strokes = [
+        Stroke(np.array([tail[0], head[0]]), np.array([tail[1], head[1]]), pen, label, is_arrow=True)
+        for tail, head, pen, label in arrows
+        if (tail != head).any()
+    ]
+    return figure._replace(strokes=strokes, sum_key=key)
+
+
+def _placement(figure: Figure, plane: Floats, tips: Floats) -> tuple[Floats, float]:
+    """Return where the arrows start, and a round factor at which they fit and can be seen.
+
+    They start from the origin if there is room, else from the boundary, else from the middle.
+    """
+    low, high = np.array([[figure.x.low, figure.y.low], [figure.x.high, figure.y.high]])
+    middle = (low + high) / 2
+
+    def room(start: Floats) -> float:
+        if (start < low).any() or (start > high).any():
+            return 0
+        ahead = np.where(tips > 0, high - start, start - low)
+        return 1 / float((np.abs(tips) / np.maximum(ahead, (high - low) * 1e-9)).max())
+
+    length = math.hypot(*plane[:2]) or math.inf
+    on_boundary = middle - plane[:2] / length * (middle @ plane[:2] + plane[2]) / length
+    enough = room(middle) / 2
+    start = next(each for each in (np.zeros(2), on_boundary, middle) if room(each) >= enough)
+    most = min(room(start), 1.5 * room(middle))
+    if room(start) >= 1 and most < _WORTH_MAGNIFYING:
+        return start, 1
+    return start, next(round_numbers(most / 2.5))
+
+
+def _with_hulls(figure: Figure, places: Places, classes: Ints, proof: Sequence[int]) -> Figure:
+    """Add the convex hull of each class's rows in a proof that no line separates them."""
+    strokes, key = [], []
+    for order, target in enumerate(sorted({int(classes[row]) for row in proof})):
+        corners = _hull([(places[0][row], places[1][row]) for row in proof if classes[row] == target])
+        if len(corners) > 1:
+            pen = Pen(palette.class_colour(target), "*+"[order % 2], solid=True)
+            xs, ys = np.array([*corners, corners[0]]).T
+            strokes.append(Stroke(xs, ys, pen))
+            key.append((pen, f"hull of {figure.classes[target]}"))
+    rows = list(proof) if len(proof) <= _MOST_SINGLED_OUT else []
+    return figure._replace(strokes=strokes, key=key, singled_out=rows, why_singled_out="proof" * bool(rows))
+
+
+def _hull(places: list[Place]) -> list[Place]:
+    """Return the corners of the convex hull, by Andrew's monotone chain.
+
+    >>> _hull([(0, 0), (2, 0), (1, 1), (1, 3)])
+    [(0, 0), (2, 0), (1, 3)]
+    """
+    corners: list[Place] = []
+    for ordered in (sorted(set(places)), sorted(set(places), reverse=True)):
+        chain: list[Place] = []
+        for place in ordered:
+            while len(chain) > 1 and not _turns_left(chain[-2], chain[-1], place):
+                chain.pop()
+            chain.append(place)
+        corners += chain[:-1]
+    return corners
+
+
+def _turns_left(first: Place, second: Place, third: Place) -> bool:
+    return (second[0] - first[0]) * (third[1] - first[1]) > (second[1] - first[1]) * (third[0] - first[0])

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from perceptron_repl.data.arrays import Floats
+from perceptron_repl.view.plot.figure import present_regions
 
 _Node = tuple[int, int]  # of the grid: row, column
 _STRAIGHT_ENOUGH = 0.02  # of a square's side
@@ -15,17 +16,14 @@ def outlines(scores: Floats) -> dict[int, list[Floats]]:
 
     `scores` is indexed [row, column, region]. A region that reaches the grid's edge is closed along it.
     """
-    present = np.flatnonzero(np.bincount(scores.argmax(axis=2).ravel()))
-    # The nudge gives a tie to the first region, and a rival to one that is alone.
-    scores = np.dstack(
-        [scores[:, :, present] - 1e-12 * np.arange(len(present)), np.full(scores.shape[:2], -9)]
-    )
+    present, scores = present_regions(scores)
+    scores = np.dstack([scores, np.full(scores.shape[:2], -9)])  # a rival for a region that is alone
     runner_up, best = np.moveaxis(np.partition(scores, -2, axis=2)[:, :, -2:], 2, 0)
     found = {}
     for place, region in enumerate(present.tolist()):
         own = scores[:, :, place]
         lead = np.pad(own - np.where(own == best, runner_up, best), 1, constant_values=-1e-300)
-        found[region] = [_thinned(loop)[:, ::-1] - 1 for loop in _loops(lead)]
+        found[region] = [_simplified(loop)[:, ::-1] - 1 for loop in _loops(lead)]
     return found
 
 
@@ -52,7 +50,7 @@ def _loops(lead: Floats) -> Iterator[Floats]:
         yield within + (beyond - within) * (above / (above - below))[:, None]
 
 
-def _thinned(path: Floats) -> Floats:
+def _simplified(path: Floats) -> Floats:
     """Drop the corners that hardly bend a path, by Douglas and Peucker's method."""
     points, kept = path @ np.array([1, 1j]), {0, len(path) - 1}
     waiting = [(0, len(path) - 1)]

@@ -1,19 +1,26 @@
-"""A figure as lines of text: its key, its frame, its axes' names and its notes, in a given height."""
+"""A figure as lines of text, with its key, frame and notes, sized to share a screen with other text."""
 
+from collections.abc import Iterable
+
+from perceptron_repl.data.dataset import Dataset
+from perceptron_repl.learn.run import Run
+from perceptron_repl.view.equation import weights_line
 from perceptron_repl.view.plot.axes import Axis, at_equal_scale
 from perceptron_repl.view.plot.canvas import Canvas, y_labels
-from perceptron_repl.view.plot.cells import FLAT_TINT, Drawing
+from perceptron_repl.view.plot.drawing import FLAT_TINT, Drawing
 from perceptron_repl.view.plot.figure import Figure
 from perceptron_repl.view.plot.layout import lay_out
-from perceptron_repl.view.plot.palette import INK, PAPER, SLATE, Look, Pen, painted
+from perceptron_repl.view.plot.palette import INK, PAPER, SLATE, Look, Pen, in_key_order, painted
 from perceptron_repl.view.plot.scene import Scene
-from perceptron_repl.view.text import Screen, pad, width
+from perceptron_repl.view.text import PROMPT_LINES, Screen, pad, width
 
 _CELL_TALLNESS = 2
 _FEWEST_ROWS = 3
 _COSTLY_ROWS = 50_000  # too many to draw again for the sake of a note
 _SHORT_NAME = 12  # the x axis's name then shares the ticks' line
 _MOST_STRETCH, _NARROWEST = 1.6, 40  # of a frame at equal scale: beside its rows' width, and in columns
+_QUERY_LINES = 2  # a query and its answer
+_LEAST_PREVIEW_LINES = 9
 
 
 def plot_lines(screen: Screen, scene: Scene, height: int) -> list[str]:
@@ -31,7 +38,7 @@ def _page(screen: Screen, figure: Figure, height: int) -> list[str]:
     most_rows = 3 * len(figure.y.values) if figure.y.values and not figure.y.name else height
     while True:
         rows = min(height - taken, most_rows)
-        drawing = draw(screen._replace(width=_useful_width(screen, figure, rows)), figure, rows)
+        drawing = draw(screen._replace(width=_frame_width(screen, figure, rows)), figure, rows)
         above, notes = _heading(screen, drawing, height), _notes(screen, drawing)
         needed = screen.height_of([*above, *notes]) + frame_lines(figure)
         if needed <= taken:
@@ -39,8 +46,8 @@ def _page(screen: Screen, figure: Figure, height: int) -> list[str]:
         taken = needed
 
 
-def _useful_width(screen: Screen, figure: Figure, rows: int) -> int:
-    """Return the frame's width. At equal scale, a wide and low one would leave the rows in a huddle."""
+def _frame_width(screen: Screen, figure: Figure, rows: int) -> int:
+    """Return the frame's width. At equal scale, a wide and low one would crowd the rows together."""
     if not figure.equal_scale:
         return screen.width
     needed = figure.x.span / figure.y.span * rows * _CELL_TALLNESS
@@ -86,27 +93,30 @@ def framed(canvas: Canvas) -> list[str]:
     return [*frame, ticks + pad(screen.paint(name, bold=True), right - width(ticks))]
 
 
-def _mark_chip(drawing: Drawing, look: Look, is_wrong: bool) -> str:
+def _painted_mark(drawing: Drawing, look: Look, is_wrong: bool) -> str:
     screen, tint = drawing.canvas.screen, look.colour.pale(FLAT_TINT)
     cells = drawing.mark(look, is_wrong)
     return "".join(painted(screen, glyph, ink, paper or tint) for glyph, ink, paper in cells)
 
 
 def class_key(drawing: Drawing, most: int = 24) -> dict[str, str]:
-    """Return each class's entry in the key, by its name. Of two, the positive one comes first."""
+    """Return each class's entry in the key, by its name."""
     screen, looks = drawing.canvas.screen, drawing.looks
     return {
-        look.name: _mark_chip(drawing, look, False)
+        look.name: _painted_mark(drawing, look, False)
         + f" {screen.shorten(look.name, most)}" * (look.shape != look.name or not screen.colour)
-        for look in (looks[::-1] if len(looks) == 2 else looks)
+        for look in in_key_order(looks)
     }
 
 
-def pen_chip(screen: Screen, pen: Pen, text: str) -> str:
-    sample = (
-        "━━" if pen.is_solid_on(screen) else "⠂⠂" if pen.is_sparse_on(screen) else "⠶⠶" if pen.heavy else "⠒⠒"
-    )
-    sample = pen.ascii if screen.ascii or pen.ascii.isdigit() else sample  # a curve may end in its number
+def pen_entry(screen: Screen, pen: Pen, text: str) -> str:
+    """Return a line's entry in the key: a sample of it, and its name."""
+    if screen.ascii or pen.ascii.isdigit():  # a curve may end in its number
+        sample = pen.ascii
+    elif pen.is_solid_on(screen):
+        sample = "━━"
+    else:
+        sample = "⠂⠂" if pen.is_sparse_on(screen) else "⠶⠶" if pen.heavy else "⠒⠒"
     return f"{painted(screen, sample, pen.colour, PAPER)} {screen.shorten(text, 32)}"
 
 
@@ -114,21 +124,21 @@ def mark_key(drawing: Drawing) -> list[str]:
     """Return the key's entries for all but the classes. A steady plot also lists what may come."""
     screen, figure, looks = drawing.canvas.screen, drawing.figure, drawing.looks
     samples = looks[:3][::-1][: 1 if drawing.has_wide_marks else 3]
-    wrong = "".join(_mark_chip(drawing, look, True) for look in samples)
+    wrong = "".join(_painted_mark(drawing, look, True) for look in samples)
     ink, paper = drawing.bracket_colours
     brackets = painted(screen, "[]", ink, paper or PAPER)
-    chips = [
+    entries = [
         (f"{wrong} wrong", figure.steady or drawing.has_wrong),
         (f"{painted(screen, '&', SLATE, PAPER)} mixed", drawing.has_mixed and not figure.steady),
         (f"{brackets} {figure.why_singled_out}", figure.why_singled_out),
         (f"{painted(screen, '()', INK, PAPER)} support", len(figure.support)),
         (f"{painted(screen, '?', PAPER, INK)} query", figure.query),
-        *((pen_chip(screen, pen, text), True) for pen, text in figure.key),
+        *((pen_entry(screen, pen, text), True) for pen, text in figure.key),
     ]
     if not drawing.has_tints and (figure.regions or figure.steady):
         side = f"{drawing.shade} {screen.shorten(looks[1].name, 24)} side"
-        chips.append((side if len(looks) == 2 else "<> region", True))
-    return [chip for chip, is_there in chips if is_there]
+        entries.append((side if len(looks) == 2 else "<> region", True))
+    return [entry for entry, is_there in entries if is_there]
 
 
 def _heading(screen: Screen, drawing: Drawing, height: int) -> list[str]:
@@ -149,7 +159,31 @@ def _notes(screen: Screen, drawing: Drawing) -> list[str]:
     if not drawing.figure.steady:
         return screen.wrap(" ".join(drawing.notes)) if drawing.notes else []
     # One line, always, so that the frame holds still. What does not fit is left out.
-    arrows = " ".join(pen_chip(screen, pen, text) for pen, text in drawing.figure.sum_key)
+    arrows = " ".join(pen_entry(screen, pen, text) for pen, text in drawing.figure.sum_key)
     notes = [screen.shorten(note, screen.width - 1) for note in drawing.notes]
     parts = [*notes[:1], arrows, *notes[1:]] if not drawing.figure.borders else [arrows, *notes]
     return screen.fill((part for part in parts if 0 < width(part) <= screen.width), "   ")[:1]
+
+
+def _room(screen: Screen, text: list[str]) -> int:
+    return screen.height - PROMPT_LINES - screen.height_of(text)
+
+
+def plot_above(screen: Screen, scene: Scene, below: list[str], above: Iterable[str] = ()) -> list[str]:
+    """Return the plot between two texts, in the height that they leave."""
+    above = list(above)
+    return [*above, *plot_lines(screen, scene, _room(screen, above + below)), *below]
+
+
+def plot_with_weights(screen: Screen, scene: Scene, run: Run, below: list[str]) -> list[str]:
+    """Return the plot and the weights that end a training, with room left for a query and its answer."""
+    below = [*weights_line(screen, scene.model or run.model), *below]
+    return [*plot_lines(screen, scene, _room(screen, below) - _QUERY_LINES), *below]
+
+
+def preview(screen: Screen, data: Dataset, above: list[str]) -> list[str]:
+    """Return a summary, followed by a plot of the rows if they have two features and there is room."""
+    height = _room(screen, above) - 1
+    if len(data.schema.features) != 2 or height < _LEAST_PREVIEW_LINES:
+        return above
+    return [*above, *plot_lines(screen, Scene(data), height)]

@@ -85,5 +85,10 @@ def looks(names: tuple[str, ...], in_colour: bool, in_ascii: bool) -> list[Look]
     ]
 
 
+def in_key_order(looks: list[Look]) -> list[Look]:
+    """Return the classes as a key lists them. Of two, the positive one comes first."""
+    return looks[::-1] if len(looks) == 2 else looks
+
+
 def class_colour(place: int) -> Colour:
     return _CLASS_COLOURS[place % len(_CLASS_COLOURS)]

@@ -14,7 +14,7 @@ from perceptron_repl.data.arrays import Floats, Ints, pieces
 from perceptron_repl.data.dataset import Dataset
 from perceptron_repl.data.numerals import number
 from perceptron_repl.view.plot.axes import Axis, around, listing_axis
-from perceptron_repl.view.plot.figure import Field, Places
+from perceptron_repl.view.plot.figure import Field, Places, leads
 from perceptron_repl.wording import listing
 
 Scorer: TypeAlias = Callable[[Floats], Floats]  # from rows of features to a score for each class
@@ -22,7 +22,7 @@ Scorer: TypeAlias = Callable[[Floats], Floats]  # from rows of features to a sco
 _SAMPLE_CELLS = 200_000
 _MOST_VALUES = 20  # of a category, that count in choosing directions
 _FAITHFUL = 0.9  # the share of rows that a view must show in their predicted class's region
-_GOLDEN = 0.6180339887  # its multiples spread evenly between 0 and 1
+_GOLDEN_RATIO = 0.6180339887  # its multiples spread evenly between 0 and 1
 
 
 class Projection(NamedTuple):
@@ -66,11 +66,15 @@ def number_line(data: Dataset) -> Projection:
     )
 
 
+def _commonest_first(data: Dataset, category: int) -> Ints:
+    return np.argsort(-np.bincount(data.x[:, category].astype(np.intp)), kind="stable")
+
+
 def _typical_row(data: Dataset) -> Floats:
     """Return each number's mean, and each category's commonest value."""
     row = data.means.copy()
     for feature in data.schema.encoder.categories:
-        row[feature] = np.bincount(data.x[:, feature].astype(np.intp)).argmax()
+        row[feature] = _commonest_first(data, feature)[0]
     return row
 
 
@@ -104,23 +108,18 @@ def _slice(data: Dataset, scorer: Scorer, shown: tuple[int, ...]) -> Field:
 
 
 class _Sample:
-    """Enough rows to choose directions from, as standardised numbers."""
+    """A sample of the rows, as standardised numbers, from which directions are chosen."""
 
     def __init__(self, data: Dataset) -> None:
         self.classes, categories = len(data.schema.answers), list(data.schema.encoder.categories)
         self._numbers = np.delete(np.arange(data.x.shape[1]), categories)
         # A column for every value of a category would cost far more than the rows' filled cells do.
-        self._common = {
-            feature: np.argsort(-np.bincount(data.x[:, feature].astype(np.intp)), kind="stable")[
-                :_MOST_VALUES
-            ]
-            for feature in categories
-        }
+        self._common = {feature: _commonest_first(data, feature)[:_MOST_VALUES] for feature in categories}
         columns = len(self._numbers) + sum(map(len, self._common.values()))
         wanted = max(_SAMPLE_CELLS // max(columns, self.classes), 50, 5 * self.classes)
         self.rows = np.arange(len(data))
         if len(data) > wanted:  # not every nth row, which could miss a class where the classes take turns
-            self.rows = (np.arange(wanted) * _GOLDEN % 1 * len(data)).astype(int)
+            self.rows = (np.arange(wanted) * _GOLDEN_RATIO % 1 * len(data)).astype(int)
         self.x, self.targets = data.x[self.rows], data.targets[self.rows]
         terms = self._terms(self.x)
         self._centre, spread = terms.mean(axis=0), terms.std(axis=0)
@@ -169,18 +168,16 @@ def by_class_means(data: Dataset, is_curved: bool) -> Projection:
         view = _discriminants(data, sample, nearness)[0]
 
     def basis(xs: Floats, ys: Floats) -> Floats:
-        return np.column_stack(
-            [np.ones(len(xs)), xs, ys, *([xs * xs, xs * ys, ys * ys] if is_curved else [])]
-        )
+        squares = [xs * xs, xs * ys, ys * ys] if is_curved else []
+        return np.column_stack([np.ones(len(xs)), xs, ys, *squares])
 
     def fitted(scorer: Scorer) -> Field:
         known = basis(view.places[0][sample.rows], view.places[1][sample.rows])
         coefficients = np.linalg.lstsq(known, scorer(sample.x))[0]
         return lambda xs, ys: basis(xs, ys) @ coefficients
 
-    return view._replace(
-        field=fitted, caveat="The regions are approximate: this is a flat view of more features."
-    )
+    caveat = "The regions are approximate: this is a flat view of more features."
+    return view._replace(field=fitted, caveat=caveat)
 
 
 def _placed(data: Dataset, place: Callable[[Floats], Places]) -> Places:
@@ -195,7 +192,7 @@ def _only_for(scorer: Scorer, field: Field) -> Callable[[Scorer], Field | None]:
     return lambda other: field if other is scorer else None
 
 
-def _most_spread(terms: Floats) -> Floats:
+def _principal_direction(terms: Floats) -> Floats:
     """Return the first principal direction."""
     direction: Floats = terms[np.abs(terms).sum(axis=1).argmax()]
     if np.abs(direction).max() < 1e-9:
@@ -217,7 +214,7 @@ def _across_boundary(data: Dataset, sample: _Sample, scorer: Scorer, unit: str) 
     size, middle = np.abs(leads).max() or 1, leads.mean()
     centred = (leads - middle) / size
     explained = centred @ sample.terms / (centred @ centred or 1)
-    direction = _most_spread(sample.terms - np.outer(centred, explained))
+    direction = _principal_direction(sample.terms - np.outer(centred, explained))
 
     def place(points: Floats) -> Places:
         across = lead(points)
@@ -225,10 +222,8 @@ def _across_boundary(data: Dataset, sample: _Sample, scorer: Scorer, unit: str) 
         return across, up - (across - middle) / size * (explained @ direction)
 
     xs, ys = _placed(data, place)
-    x, y = (
-        around(unit, min(xs.min(), 0), max(xs.max(), 0)),
-        around("most remaining spread", ys.min(), ys.max()),
-    )
+    x = around(unit, min(xs.min(), 0), max(xs.max(), 0))
+    y = around("most remaining spread", ys.min(), ys.max())
     return Projection(x, y, (xs, ys), place, _only_for(scorer, lambda xs, ys: np.outer(xs, [0, 1])))
 
 
@@ -260,10 +255,8 @@ def _discriminants(data: Dataset, sample: _Sample, scorer: Scorer) -> tuple[Proj
     x = around("direction that parts the classes best", xs.min(), xs.max())
     y = around("next best direction", ys.min(), ys.max())
     caveat = "The regions hold all other directions at their means, so rows may lie across them."
-    view = Projection(
-        x, y, (xs, ys), place, _only_for(scorer, field), caveat=caveat if varies.sum() > 2 else ""
-    )
-    return view, faithful
+    view = Projection(x, y, (xs, ys), place, _only_for(scorer, field))
+    return view._replace(caveat=caveat) if varies.sum() > 2 else view, faithful
 
 
 def _bands(data: Dataset, scorer: Scorer) -> Projection:
@@ -273,9 +266,8 @@ def _bands(data: Dataset, scorer: Scorer) -> Projection:
     def place(points: Floats) -> Places:
         scores = scorer(points)
         winners: Ints = scores.argmax(axis=1)
-        runner_up, best = np.partition(scores, -2, axis=1)[:, -2:].T
-        sideways = ((np.arange(len(points)) * _GOLDEN + 0.5) % 1 - 0.5) * 0.7
-        return winners + sideways, best - runner_up
+        sideways = ((np.arange(len(points)) * _GOLDEN_RATIO + 0.5) % 1 - 0.5) * 0.7
+        return winners + sideways, leads(scores)
 
     def field(xs: Floats, ys: Floats) -> Floats:
         return np.asarray(-np.abs(xs[:, None] - np.arange(len(names))))

@@ -15,7 +15,7 @@ from perceptron_repl.view.plot.axes import at_equal_scale
 from perceptron_repl.view.plot.figure import CROWD, Field, Figure, Rows, cells_of, marks_of, scores_on_grid
 from perceptron_repl.view.plot.layout import lay_out
 from perceptron_repl.view.plot.outlines import outlines
-from perceptron_repl.view.plot.palette import GREY, INK, RED, Colour, Look, Pen, looks
+from perceptron_repl.view.plot.palette import GREY, INK, RED, Colour, Look, Pen, in_key_order, looks
 from perceptron_repl.view.plot.scene import Scene
 from perceptron_repl.view.text import Screen, width
 
@@ -24,9 +24,8 @@ _LEFT, _RIGHT, _LINE = 110, 30, 22
 _GRID = 5  # pixels between the places where a field is scored
 _CROWD_GRID = 7  # in a crowd, one mark stands for all the rows of so many pixels square
 _BOLD = ' font-weight="bold"'
-
 _FONT_SIZE = 14
-_BARB = 11 * cmath.exp(2.75j)
+_BARB = 11 * cmath.exp(2.75j)  # one side of the head of an arrow that points right
 
 
 def document(scene: Scene) -> str:
@@ -76,7 +75,7 @@ class _Panel:
         rows = list(self._rows(self.figure.rows)) if self.figure.rows else []
         is_crowd = self.figure.rows and len(self.figure.rows.classes) > CROWD
         yield from [*rows, *self._lines()] if is_crowd else [*self._lines(), *rows]
-        yield f'</g><rect {frame} fill="none" stroke="{_paint(GREY)}"/>'
+        yield f'</g><rect {frame} fill="none" stroke="{_hex(GREY)}"/>'
         yield from self._axes()
         self.bottom = self.height + 2.6 * _LINE
         for note in textwrap.wrap(" ".join(self.notes), 88):
@@ -88,14 +87,14 @@ class _Panel:
         across, down = (np.arange(-_GRID, size + 2 * _GRID, _GRID * 1.0) for size in (_WIDTH, self.height))
         xs, ys = self.x.from_cells(across, _WIDTH), self.y.from_cells(self.height - down, self.height)
         return {
-            region: "".join(_route((loop - 1) @ np.array([_GRID, _GRID * 1j])) for loop in loops)
+            region: "".join(_path((loop - 1) @ np.array([_GRID, _GRID * 1j])) for loop in loops)
             for region, loops in outlines(scores_on_grid(field, xs, ys)).items()
         }
 
     def _regions(self) -> Iterator[str]:
         if regions := self.figure.regions:
             for region, path in self._outlines(regions.field).items():
-                tint = _paint(self.looks[region].colour.pale(0.16))
+                tint = _hex(self.looks[region].colour.pale(0.16))
                 yield f'<path class="region" d="{path}" fill="{tint}" fill-rule="evenodd"/>'
         if self.figure.band and (band := self._outlines(self.figure.band).get(1)):
             yield f'<path d="{band}" fill="white" fill-rule="evenodd"/>'
@@ -110,7 +109,7 @@ class _Panel:
         for stroke in self.figure.strokes:
             places = self._at(stroke.xs, stroke.ys)
             if not stroke.is_arrow:
-                yield _line(_route(places), stroke.pen) + _tag(places[-1], stroke.label, stroke.pen)
+                yield _line(_path(places), stroke.pen) + _tag(places[-1], stroke.label, stroke.pen)
                 continue
             tail, tip = places
             yield _arrow(tail, tip, stroke.pen)
@@ -163,10 +162,10 @@ class _Panel:
     def _key_entries(self) -> Iterator[tuple[Callable[[complex], str], str]]:
         def sample(pen: Pen, place: complex) -> str:
             reach, number = (14, pen.ascii) if pen.ascii.isdigit() else (9, "")
-            return _line(_route([place - reach, place + reach]), pen, 2.5) + _tag(place, number, pen)
+            return _line(_path([place - reach, place + reach]), pen, 2.5) + _tag(place, number, pen)
 
         figure = self.figure
-        for look in self.looks[::-1] if len(self.looks) == 2 else self.looks:
+        for look in in_key_order(self.looks):
             yield partial(lambda look, place: _shapes([place], look, 4.5), look), look.name
         if figure.rows and figure.rows.wrong.any():
             yield lambda place: _rings([place], 8), "wrong"
@@ -204,7 +203,7 @@ def _polygon(corners: int, radii: tuple[float, ...], turn: float = 0) -> list[co
     ]
 
 
-_OUTLINES = {
+_SHAPE_CORNERS = {
     "x": [corner * 0.8 for corner in (-1 - 1j, 1 + 1j, 0j, -1 + 1j, 1 - 1j, 0j)],
     "●": [0j, 0.1j / 4],  # a stroke of next to no length, with round ends
     "▲": _polygon(3, (1.3,)),
@@ -215,23 +214,23 @@ _OUTLINES = {
 }
 
 
-def _paint(colour: Colour) -> str:
+def _hex(colour: Colour) -> str:
     return "#" + bytes(colour.rgb).hex()
 
 
-def _pair(place: complex) -> str:
+def _xy(place: complex) -> str:
     return f"{round(place.real, 1) + 0:g} {round(place.imag, 1) + 0:g}"
 
 
-def _route(places: Iterable[complex]) -> str:
-    return "M" + "L".join(map(_pair, places))
+def _path(places: Iterable[complex]) -> str:
+    return "M" + "L".join(map(_xy, places))
 
 
 def _text(place: complex, words: str, anchor: str = "start", colour: Colour = INK, style: str = "") -> str:
     """Return the words, escaped, and centred on the height of `place`."""
     safe = escape(re.sub("[\ufffe\uffff]", "\ufffd", strings.printable(words)))
     where = f'x="{place.real:.1f}" y="{place.imag + 0.35 * _FONT_SIZE:.1f}" text-anchor="{anchor}"'
-    return f'<text {where} fill="{_paint(colour)}"{style}>{safe}</text>'
+    return f'<text {where} fill="{_hex(colour)}"{style}>{safe}</text>'
 
 
 def _text_width(words: str) -> float:
@@ -241,55 +240,54 @@ def _text_width(words: str) -> float:
 
 def _line(path: str, pen: Pen, thickness: float = 2) -> str:
     dashes = ' stroke-dasharray="5 5"' * pen.broken
-    return f'<path d="{path}" fill="none" stroke="{_paint(pen.colour)}" stroke-width="{thickness}"{dashes}/>'
+    return f'<path d="{path}" fill="none" stroke="{_hex(pen.colour)}" stroke-width="{thickness}"{dashes}/>'
+
+
+def _disc(place: complex, radius: int, fill: str) -> str:
+    return f'<circle cx="{place.real:.1f}" cy="{place.imag:.1f}" r="{radius}" fill="{fill}"/>'
 
 
 def _tag(place: complex, label: str, pen: Pen) -> str:
     """Return a curve's number, if it has one, on a disc that hides the curve."""
-    disc = f'<circle cx="{place.real:.1f}" cy="{place.imag:.1f}" r="7" fill="white"/>'
-    return disc + _text(place, label, "middle", pen.colour, _BOLD) if label else ""
+    return _disc(place, 7, "white") + _text(place, label, "middle", pen.colour, _BOLD) if label else ""
 
 
 def _arrow(tail: complex, tip: complex, pen: Pen) -> str:
     heading = (tip - tail) / max(abs(tip - tail), abs(_BARB))
-    head = _route([tip, tip + heading * _BARB, tip + heading * _BARB.conjugate()])
+    head = _path([tip, tip + heading * _BARB, tip + heading * _BARB.conjugate()])
     return (
-        _line(_route([tail, tip - 8 * heading]), pen, 2.5)
-        + f'<path d="{head}z" fill="{_paint(pen.colour)}"/>'
+        _line(_path([tail, tip - 8 * heading]), pen, 2.5) + f'<path d="{head}z" fill="{_hex(pen.colour)}"/>'
     )
 
 
 def _shapes(places: Iterable[complex], look: Look, radius: float) -> str:
     """Return all the marks of one class, as one path where they have a geometric shape."""
-    colour = _paint(look.colour)
-    if look.shape not in _OUTLINES:
+    colour = _hex(look.colour)
+    if look.shape not in _SHAPE_CORNERS:
         letters = "".join(
             f'<text x="{place.real:.0f}" y="{place.imag + radius:.0f}">{escape(look.shape)}</text>'
             for place in places
         )
         size = 3 * radius + 2
         return f'<g fill="{colour}" font-size="{size:g}" text-anchor="middle">{letters}</g>'
-    first, *rest = corners = [corner * radius for corner in _OUTLINES[look.shape]]
-    moves = "l" + " ".join(_pair(corner - before) for before, corner in zip(corners, rest, strict=False))
-    path = "".join(f"M{_pair(place + first)}{moves}" for place in places)
+    first, *rest = corners = [corner * radius for corner in _SHAPE_CORNERS[look.shape]]
+    moves = "l" + " ".join(_xy(corner - before) for before, corner in zip(corners, rest, strict=False))
+    path = "".join(f"M{_xy(place + first)}{moves}" for place in places)
     thickness = {"x": 0.45, "●": 2}.get(look.shape, 0) * radius
     return f'<path d="{path}" fill="{colour}" stroke="{colour}" stroke-width="{thickness:.1f}"/>'
 
 
 def _rings(places: Iterable[complex], radius: float, colour: Colour = RED) -> str:
     arcs = f"a{radius:g} {radius:g} 0 1 0 .1 0"
-    return _line(
-        "".join(f"M{_pair(place - 1j * radius)}{arcs}" for place in places), Pen(colour, ""), radius / 5
-    )
+    path = "".join(f"M{_xy(place - 1j * radius)}{arcs}" for place in places)
+    return _line(path, Pen(colour, ""), radius / 5)
 
 
 def _brackets(place: complex) -> str:
     corners = (8 - 10j, 12 - 10j, 12 + 10j, 8 + 10j)
-    return _line(
-        "".join(_route(place + side * corner for corner in corners) for side in (1, -1)), Pen(INK, "")
-    )
+    path = "".join(_path(place + side * corner for corner in corners) for side in (1, -1))
+    return _line(path, Pen(INK, ""))
 
 
 def _query(place: complex) -> str:
-    disc = f'<circle cx="{place.real:.1f}" cy="{place.imag:.1f}" r="9" fill="{_paint(INK)}"/>'
-    return disc + _text(place, "?", "middle", INK.pale(0), ' font-weight="bold"')
+    return _disc(place, 9, _hex(INK)) + _text(place, "?", "middle", INK.pale(0), _BOLD)

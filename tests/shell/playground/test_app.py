@@ -15,7 +15,7 @@ PROMPT = r">\n.* \| "
 ENDLESS_WORK = """
 import threading
 from perceptron_repl import progress
-from perceptron_repl.shell.playground.timeline import Timeline
+from perceptron_repl.shell.playground.player import Timeline
 Timeline.look_ahead = lambda *_: progress.wait_for("Compiling", threading.Event().wait)
 """
 

@@ -3,7 +3,7 @@ import re
 import pytest
 from picture import Picture, use_screen
 
-from perceptron_repl.view.closing import preview
+from perceptron_repl.view.plot.page import preview
 from perceptron_repl.view.text import Screen, width
 
 

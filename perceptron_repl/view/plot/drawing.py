@@ -7,20 +7,10 @@ from typing import TypeAlias
 import numpy as np
 
 from perceptron_repl.data.arrays import Ints, Mask
+from perceptron_repl.view.plot import palette
 from perceptron_repl.view.plot.canvas import Canvas, border_dots
-from perceptron_repl.view.plot.figure import Figure, Marks, Places, Regions, Rows, Stroke, marks_of
-from perceptron_repl.view.plot.palette import (
-    BOUNDARY,
-    FAINT,
-    INK,
-    PAPER,
-    RED,
-    SLATE,
-    YELLOW,
-    Colour,
-    Look,
-    looks,
-)
+from perceptron_repl.view.plot.figure import Figure, Marks, Places, Regions, Rows, Stroke, leads, marks_of
+from perceptron_repl.view.plot.palette import INK, PAPER, SLATE, YELLOW, Colour, Look, looks
 
 Cell: TypeAlias = tuple[str, Colour, Colour | None]  # a glyph, its ink, and its paper in place of the tint
 
@@ -30,7 +20,7 @@ FLAT_TINT = 0.2
 _PAST_A_TIP = (2, 0), (1, 1), (0, 1), (3, 0), (1, 0), (-2, 1), (2, -1), (-2, 0), (0, 0)
 _ALONG_A_CURVE = (0, 0), (1, 0), (-1, 0), (-2, 0), (-3, 0), (-4, 0)
 _WIDE_ROOM, _SOLID_ROOM = 24, 5  # the cells of canvas that each row needs, to get a wide or a solid mark
-_BURYING_ROWS, _BURYING_SHARE = 300, 0.2  # so many rows, or wrong marks on such a share, would hide the line
+_HIDING_ROWS, _HIDING_SHARE = 300, 0.2  # so many rows, or wrong marks on such a share, would hide the line
 
 
 class Drawing:
@@ -75,7 +65,7 @@ class Drawing:
     def bracket_colours(self) -> tuple[Colour, Colour | None]:
         """Return the ink and the paper of the brackets around the rows that are singled out."""
         ring = self.figure.ring
-        return (INK, YELLOW) if ring is RED else (PAPER, ring) if ring else (INK, None)
+        return (INK, YELLOW) if ring is palette.RED else (PAPER, ring) if ring else (INK, None)
 
     def _tint(self, regions: Regions) -> Ints:
         """Tint each cell as its region, and return the regions."""
@@ -83,9 +73,8 @@ class Drawing:
         winners: Ints = scores.argmax(axis=2)
         strengths, depths = [FLAT_TINT], np.zeros_like(winners)
         if regions.graded and self.canvas.screen.true_colour:
-            ordered = np.sort(scores, axis=2)
-            leads = ordered[:, :, -1] - ordered[:, :, -2]
-            depths = (np.sqrt(leads / (leads.max() or 1)) * (len(_TINTS) + 1)).astype(int)
+            lead = leads(scores)
+            depths = (np.sqrt(lead / (lead.max() or 1)) * (len(_TINTS) + 1)).astype(int)
             strengths, depths = _TINTS, depths.clip(0, len(_TINTS) - 1)
         tints = [look.colour.pale(strength) for look in self.looks for strength in strengths]
         choices = winners * len(strengths) + depths
@@ -106,7 +95,7 @@ class Drawing:
         canvas, figure = self.canvas, self.figure
         lines = [(dots, border.pen) for border, dots in zip(figure.borders, self._borders, strict=True)]
         lines += [(canvas.dots_along(stroke), stroke.pen) for stroke in figure.strokes]
-        for dots, pen in sorted(lines, key=lambda line: line[1] is BOUNDARY):
+        for dots, pen in sorted(lines, key=lambda line: line[1] is palette.BOUNDARY):
             canvas.stroke(dots, pen)
         heads = ">>^<<<v>" if canvas.screen.ascii else "▶◥▲◤◀◣▼◢"
         for stroke in figure.strokes:
@@ -124,7 +113,7 @@ class Drawing:
         is_free.flat[list(self._taken)] = False
         glyphs = "-|+" if screen.ascii else "─│┼" if screen.colour else "┈┊┼"
         for glyph, is_there in zip(glyphs, (on_x, on_y, on_x & on_y), strict=True):
-            canvas.put(np.flatnonzero(is_there & is_free), glyph, FAINT)
+            canvas.put(np.flatnonzero(is_there & is_free), glyph, palette.FAINT)
 
     def _end_of(self, stroke: Stroke) -> Ints:
         return self.canvas.cells_of((stroke.xs[-1:], stroke.ys[-1:]))
@@ -151,9 +140,9 @@ class Drawing:
 
         self._draw_marks(marks, np.ones_like(marks.wrong))
         canvas.put(marks.cells[marks.mixed], "&", *((PAPER, SLATE) if self._has_solid_marks else (SLATE,)))
-        if len(cells) > _BURYING_ROWS:
+        if len(cells) > _HIDING_ROWS:
             self._draw_lines()
-            if marks.wrong.sum() <= _BURYING_SHARE * canvas.rows * canvas.columns:
+            if marks.wrong.sum() <= _HIDING_SHARE * canvas.rows * canvas.columns:
                 self._draw_marks(marks, marks.wrong)
         self._enclose(cells[list(figure.support)], "()", spared=marks.cells)
         spared = marks.cells if self.has_wide_marks else picked  # among many, the picked row comes first
@@ -205,7 +194,7 @@ class Drawing:
             self.canvas.put(cell, "?", PAPER, INK)
 
     def _name_regions(self, regions: Ints) -> None:
-        """Stand in for tints: dot the positive side, or write its class's shape in each of many regions."""
+        """Show regions without tints: dot the positive side, or write a class's shape in each of many."""
         rows, columns = np.indices(regions.shape)
         if len(self.looks) == 2:
             shaded = (regions == 1) & self.canvas.empty & (rows % 2 == 1) & (columns % 8 == 3)
