@@ -12,6 +12,7 @@ from perceptron_repl.learn.given import data_for_start
 from perceptron_repl.learn.model import Outcome
 from perceptron_repl.learn.run import Run
 from perceptron_repl.learn.settings import Settings, settings_from
+from perceptron_repl.learn.training import Goal
 from perceptron_repl.shell.console import Console
 from perceptron_repl.view.plot.scene import Scene
 from perceptron_repl.view.reports import Table
@@ -32,6 +33,7 @@ class Work(NamedTuple):
     run: Run | None = None
     saved: Outcome | None = None  # a model without data: from a file, or of given weights
     trained: bool = False  # a run that was only reset has no model yet
+    goal: Goal = Goal()  # the limits on the run's last `train` line
     query: tuple[Cell, ...] | None = None
     shown: Shown | None = None  # the last figure, unless that was just the model's
 

@@ -115,12 +115,13 @@ def compare(
     workspace: Workspace, setting: str, values: list[str], runs: int | None = None, **given: Any
 ) -> Result:
     """Train with each value of one setting, and show a table and the error curves. With no other setting
-    on the line, the rest are the current run's. That run is left alone."""
+    on the line, the rest are the current run's, as is its limit. That run is left alone."""
     if setting in given:
         raise PerceptronError(f"{setting} is what is compared, so leave --{setting} out.")
     data, run, values = workspace.data, workspace.now.run, _distinct_values(setting, values)
     goal = Goal(None, given.pop("epochs", None), given.pop("updates", None))
     if run and not given:
+        goal = goal if any(goal) else workspace.now.goal
         given = run.settings._replace(seed=run.seed if run.settings.is_random else None).changed()
         given |= {"form": None} if run.settings.has_kernel else {}  # which the kernel only implied
     given["seed"] = seed_or_fresh(given.get("seed"))

@@ -48,6 +48,7 @@ def train(
     run, is_new = workspace.run_for(settings)
     began = run.state
     training.train(run, Goal(steps, epochs, updates))
+    workspace.now = workspace.now._replace(goal=Goal(None, epochs, updates))
     outcome, excerpt = run.outcome, None
     if log == "all" or (log is None and steps is not None):
         excerpt = logs.steps_since(run, began.step, abridge=log is None)

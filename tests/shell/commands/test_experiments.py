@@ -71,6 +71,12 @@ def test_compare_gives_what_train_gives(shell, compared, options):
         assert all(result[field] == trained[field] for field in ("updates", "wrong", "test_wrong"))
 
 
+def test_compare_takes_the_current_runs_limit_unless_given_one(shell):
+    trained = shell.json("load xor", "train --epochs 7 --order cyclic")
+    assert shell.json("compare rate 0.1 1")["results"][0]["updates"] == trained["updates"] == 28
+    assert shell.json("compare rate 0.1 1 --epochs 2")["results"][0]["updates"] == 8
+
+
 def test_compare_takes_the_current_runs_settings_and_seed(shell):
     trained = shell.json(*SPLIT, "train --epochs 5 --order shuffled --kernel rbf")
     results = shell.json("compare epochs 1 5")["results"]
