@@ -11,6 +11,7 @@ import pytest
 from conftest import ROOT, write
 
 from perceptron_repl.shell.command import COMMANDS
+from perceptron_repl.shell.commands.loading import READING
 from perceptron_repl.shell.commands.manual import JOBS, NUMBERS, commands_for, own_parameters, takes_settings
 from perceptron_repl.shell.commands.results import SETTINGS
 from perceptron_repl.shell.console import Console
@@ -50,15 +51,15 @@ def test_the_reference_matches_the_command_table():
     listed = [entry for job in JOBS for entry in commands_for(job)]
     assert len(listed) == len(COMMANDS)
     for entry in listed:
-        own = own_parameters(entry)
-        parts += [
-            f"## `{entry.usage}`",
-            entry.description + " Takes the [settings](#settings)." * takes_settings(entry),
-        ]
-        parts += [table(own)] * bool(own) + ["```\n" + "\n".join(entry.examples) + "\n```"] * bool(
-            entry.parameters
-        )
+        own = [each for each in own_parameters(entry) if each not in READING]
+        reads = " Takes the [options for reading](#reading-a-file)." * (READING[0] in entry.parameters)
+        settings = " Takes the [settings](#settings)." * takes_settings(entry)
+        examples = ", ".join(f"`{each}`" for each in entry.examples if each != entry.name)
+        parts += [f"## `{entry.usage}`", entry.description + reads + settings]
+        parts += [f"Such as {examples}."] * bool(examples) + [table(own)] * bool(own)
     parts += [
+        "## Reading a file",
+        table(READING),
         "## Settings",
         "Any of these starts a new run; [Training](training.md) explains them.",
         table(SETTINGS),
