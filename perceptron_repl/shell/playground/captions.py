@@ -43,6 +43,8 @@ def without_update(screen: Screen, run: Run) -> list[str]:
     weights = _weights(screen, run.model_at(run.state))
     if run.state.step:
         return [f"Step {run.state.step:,} made no update.", weights]
+    if run.is_settled(run.state):
+        return ["These weights make no mistake, so there is nothing to update.", weights]
     return ["No update yet. Training starts from these weights:", weights]
 
 
@@ -80,7 +82,7 @@ class Caption:
             detail = _weights(self._screen, step.after)
         else:
             still = "still wrong" if verdict.wrong else "still a mistake"
-            headline = f"{self._update_in_words()}. It is {'now right' if verdict.separated else still}."
+            headline = f"{self._update_in_words()}. The row is {'now right' if verdict.separated else still}."
             detail = "Now " + self._scores(step.after.class_scores(self._encoded)[0])
             if self._is_two_sided and (step.is_dual or len(step.inputs) <= _MOST_TERMS):
                 detail = self._if_room(f"{self._change()}. {detail}", self._change(), detail)
@@ -119,9 +121,9 @@ class Caption:
                 return f"{losing} {self._row}"
             return f"{self._own} gains {self._row}" + f", {losing} it" * bool(losers)
         if self._step.is_dual:
-            return f"Give {self._row} more weight, which moves the boundary"
+            return f"Give {self._row} more weight to move the boundary"
         moved = f"Add {self._row} to w" if self._step.label else f"Subtract {self._row} from w"
-        return f"{moved}, which moves the line"
+        return f"{moved} to move the line"
 
     def _scores(self, scores: Floats) -> str:
         if self._is_two_sided:

@@ -163,7 +163,8 @@ class Player:
             return "waiting"
         if self._is_heading_for_end:
             return "to the end..."
-        return "finished" if self.has_ended else "paused" if self.is_paused else f"{self.speed:,} updates/s"
+        playing = f"{self.speed:,} {'update' if self.speed == 1 else 'updates'}/s"
+        return "finished" if self.has_ended else "paused" if self.is_paused else playing
 
     def tick(self) -> bool:
         """Play on if a frame is due, or else work on the timeline. Say whether anything may look new."""
