@@ -23,7 +23,7 @@ from perceptron_repl.learn import exact, loop, rule, task
 P = ParamSpec("P")
 R = TypeVar("R")
 
-_IMPORT_SECONDS, _LOAD_SECONDS, _COMPILE_SECONDS = 0.4, 0.01, 5.0  # to import numba, load a loop, compile one
+_IMPORT_SECONDS, _LOAD_SECONDS, _COMPILE_SECONDS = 0.2, 0.01, 5.0  # to import numba, load a loop, compile one
 _SECONDS_PER_COST = 1.5e-7  # interpreted; a cost of 1 is about one multiplication
 _TRIAL_SECONDS = 0.02  # many runs that could be long are over sooner than this
 _LEAST_ADDRESS_SPACE = 10**9  # with fewer bytes LLVM may abort, which cannot be caught
