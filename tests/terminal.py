@@ -10,7 +10,7 @@ import pyte
 from conftest import PROGRAM
 
 LEFT, RIGHT, UP = "\x1b[D", "\x1b[C", "\x1b[A"
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = 180  # enough for a first compilation on a busy machine
 
 
 class Terminal:
