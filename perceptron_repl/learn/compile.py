@@ -75,7 +75,9 @@ class Loop(Generic[P, R]):
         seconds = spent + (0 if may_end_soon and spent < _TRIAL_SECONDS else cost * _SECONDS_PER_COST)
         if seconds > (_LOAD_SECONDS if _engine.chosen else _IMPORT_SECONDS):
             with _interpreting_on_failure():
-                is_quick = (self._is_minor and _engine.chosen) or _cache_files(_dispatcher(self._function))
+                # On another thread, since a Ctrl-C inside numba could leave its locks held for good.
+                is_cached = progress.wait_for("Loading the training loop", lambda: _is_cached(self._function))
+                is_quick = is_cached or (self._is_minor and _engine.chosen)
                 if is_quick or seconds > _COMPILE_SECONDS:
                     _engine.chosen.add(self)
 
@@ -114,6 +116,12 @@ def _compile(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
                 path.unlink(missing_ok=True)
             dispatcher.compile(signature)
     return dispatcher
+
+
+@cache
+def _is_cached(function: Callable[..., Any]) -> bool:
+    with _lock:
+        return bool(_cache_files(_dispatcher(function)))
 
 
 def _cache_files(dispatcher: Any) -> list[Path]:
