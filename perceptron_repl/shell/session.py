@@ -156,6 +156,7 @@ def execute(workspace: Workspace, line: str) -> PerceptronError | None:
                 console.write_json(result.json())
             else:
                 for text in result.text(console.screen):
+                    signals.catch_up()  # drawing may have imported a library, which puts Ctrl-C off
                     console.write(text)
     except PerceptronError as error:
         console.fail(error)
