@@ -1,6 +1,5 @@
 """Data and predictions as CSV."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
@@ -18,7 +17,6 @@ from perceptron_repl.tables.table import Table
 from perceptron_repl.view import csv_cells
 
 _OWN_HEADS = ("row", "predicted", "score")
-_MAY_BE_UNSAFE = re.compile(r"""^[-=+@']|[,;"]|[^ -~]""")  # a formula, a delimiter, or not plain ASCII
 
 
 def data_sheet(data: Dataset) -> Iterator[str]:
@@ -113,6 +111,12 @@ def _rewritten(column: Column, rows: slice) -> list[str]:
     ]
 
 
+def _is_plain(cell: str) -> bool:
+    """Say whether a cell is printable ASCII that needs no quotes and cannot be a formula."""
+    needs_care = cell.startswith(("-", "=", "+", "@", "'")) or "," in cell or ";" in cell or '"' in cell
+    return cell.isascii() and cell.isprintable() and not needs_care
+
+
 def _made_safe(cells: list[str]) -> list[str]:
-    safe = {cell: csv_cells.text(cleaned(cell)) for cell in set(cells) if _MAY_BE_UNSAFE.search(cell)}
+    safe = {cell: csv_cells.text(cleaned(cell)) for cell in set(cells) if not _is_plain(cell)}
     return [safe.get(cell, cell) for cell in cells] if safe else cells
