@@ -33,8 +33,7 @@ class Scaling(NamedTuple):
         dense = built("Scaling", rows.dense.shape, lambda piece: (rows.dense[piece] - self.centre) / spread)
         if not self.texts and (of_sparse == 1).all():
             return Rows(dense, rows.sparse)
-        divisors = of_sparse[rows.sparse.columns]  # divided in place, as there may be very many
-        sparse = rows.sparse._replace(values=np.divide(rows.sparse.values, divisors, out=divisors))
+        sparse = rows.sparse._replace(values=rows.sparse.values / of_sparse[rows.sparse.columns])
         for span in self.texts:
             _to_unit_length(sparse, span)
         return Rows(dense, sparse)
